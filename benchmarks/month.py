@@ -40,7 +40,9 @@ def build_month(path: Path, faults: int) -> None:
     for back in range(1, DAYS):
         copy = _shifted_faults(day, back)
         files = home.lake.stage(
-            file for part in copy.iter_slices(FAULTS_PER_FILE) for file in encode(part, Claim(0, 0))
+            file
+            for part in copy.iter_slices(FAULTS_PER_FILE)
+            for file in encode(part, Claim(0, 0), indexed=True)
         )
         with home.store.write() as connection:
             connection.execute(insert(tables.lake_files).values(running_seconds=0), files)
@@ -52,6 +54,10 @@ def build_month(path: Path, faults: int) -> None:
             following = copy["sequence"].max() + 1
             connection.execute(update(tables.positions).values(next_sequence=following))
         home.lake.publish(file["path"] for file in files)
+    # `run` does this on a schedule, so a month of running has left suggestions and summaries.
+    print(
+        f"Summaries and suggestions from scratch: {measure(FAULTSIFT, 'suggest', '--home', path).seconds:.0f} s"
+    )
 
 
 def _write_day(path: Path, count: int) -> None:

@@ -4,7 +4,8 @@ from datetime import timedelta
 
 import pytest
 
-from faultsift.lake.views import EVERYTHING, connect, fetch
+from faultsift.lake.selection import EVERYTHING
+from faultsift.lake.views import connect, fetch
 from faultsift.model.actor import Actor
 from faultsift.model.clock import utc_now
 from faultsift.model.errors import FaultsiftError
@@ -12,7 +13,7 @@ from faultsift.reports import incidents, letters, overview, pipeline, policy_his
 from faultsift.reports.access import within_reach
 from faultsift.reports.services import list_services
 from faultsift.reports.slo_details import standings
-from faultsift.reports.slos import SLOS, measure, slo_targets
+from faultsift.reports.slos import SLOS, measure
 from faultsift.reports.why import explain
 from faultsift.tickets.actions import acknowledge, resolve
 from tests.support.sifting import TESTER, at, fault
@@ -47,8 +48,7 @@ def test_the_page_reads_each_slo_as_the_command_does(office):
     office.bench.send(fault(40, message="not placed yet"))
     now = utc_now()
     on_the_page = [each.reading for each in standings(home, EVERYTHING, timedelta(hours=1), now)]
-    with connect(home) as database:
-        assert all(each in on_the_page for each in measure(database, slo_targets(home), now))
+    assert all(each in on_the_page for each in measure(home, EVERYTHING, now))
 
 
 def test_the_depth_of_dead_letters_is_a_level(bench):

@@ -8,8 +8,8 @@ import pytest
 from faultsift.agent.settings import load_settings
 from faultsift.healing.actions import carry_out
 from faultsift.healing.plans import Intent
-from faultsift.lake.views import Selection, connect
-from faultsift.reports.slos import SLO_PERIOD, SLOS, measure, slo_targets
+from faultsift.lake.selection import Selection
+from faultsift.reports.slos import SLO_PERIOD, SLOS, measure
 from faultsift.tickets.actions import resolve
 from tests.support.endpoint import Endpoint
 from tests.support.office import Office
@@ -98,8 +98,8 @@ def play(office):
 
 def read(home, second=NOW, **narrowed):
     now = at(seconds=second)
-    with connect(home, Selection(now - SLO_PERIOD, now, **narrowed)) as database:
-        return {each.slo.name: each for each in measure(database, slo_targets(home), now)}
+    period = Selection(now - SLO_PERIOD, now, **narrowed)
+    return {each.slo.name: each for each in measure(home, period, now)}
 
 
 @pytest.fixture(scope="module")

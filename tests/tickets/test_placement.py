@@ -5,8 +5,8 @@ from string import ascii_lowercase
 
 import pytest
 
-from faultsift.lake.views import connect
-from faultsift.reports.slos import measure, slo_targets
+from faultsift.lake.selection import EVERYTHING
+from faultsift.reports.slos import measure
 from faultsift.tickets import actions
 from faultsift.tickets.silences import Silence, add_silence, expire_silence
 from tests.support.sifting import TESTER, at, fault
@@ -32,7 +32,7 @@ def test_past_ten_an_hour_one_roll_up_lists_the_rest(office, endpoint):
     assert (update["key"], len(update["listed"])) == (rollup["key"], 5)
 
     home = office.bench.home
-    readings = {at.slo.name: at for at in measure(connect(home), slo_targets(home), at(minutes=3))}
+    readings = {at.slo.name: at for at in measure(home, EVERYTHING, at(minutes=3))}
     assert readings["throttle_hit_rate"].value == 5 / 17
     assert readings["error_to_ticket_p95"].value == 110  # the last two waited for that update
 

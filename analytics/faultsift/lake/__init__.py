@@ -16,7 +16,8 @@ import polars as pl
 from duckdb import DuckDBPyConnection
 
 from faultsift.lake import views
-from faultsift.lake.views import VIEWS, Selection
+from faultsift.lake.selection import Selection
+from faultsift.lake.views import VIEWS
 from faultsift.model.documents import did_you_mean
 from faultsift.model.errors import NotFoundError
 from faultsift.store.home import Home

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from faultsift.lake.views import EVERYTHING, Selection
+from faultsift.lake.selection import EVERYTHING, Selection
 from faultsift.model.fault import LAKE
 from faultsift.model.incidents import STALE_STORM, TALLY, Storm
 from faultsift.policy.schema import Policy
@@ -66,7 +66,7 @@ class Backtest:
 def backtest(home: Home, proposed: Policy, selection: Selection = EVERYTHING) -> Backtest:
     with home.store.read() as connection:
         today = current_policy(connection).policy
-        stretches = list(home.lake.in_order(connection, *selection.of_files()))
+        stretches = list(home.lake.in_order(connection, selection.of_files()))
     before, after = _Replay(today), _Replay(proposed)
     unread = _BULKY - {*before.label.reads, *after.label.reads}
     blanks = [pl.lit(None, LAKE[name]).alias(name) for name in unread]

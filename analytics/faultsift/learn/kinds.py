@@ -17,18 +17,20 @@ CODES = ("root_type", "error_code", "status_code")
 
 def distinct_kinds(database: DuckDBPyConnection) -> pl.DataFrame:
     """One row for each fingerprint, service and class under today's policy."""
-    newest = fetch(database, "SELECT max(time) FROM faults").item()
+    newest = fetch(database, "SELECT max(last_time) FROM summary").item()
     return fetch(
         database,
         """
         SELECT any_value(template) AS template, any_value(root_type) AS root_type,
             any_value(error_code) AS error_code, any_value(status_code) AS status_code,
             fingerprint, service, class_id, any_value(cause) AS cause,
-            count(*) AS faults, min(sequence) AS first_sequence,
-            count(*) FILTER (time > $newest::TIMESTAMPTZ - $period) AS recent,
-            count(*) FILTER (time > $newest::TIMESTAMPTZ - 2 * $period) - recent AS earlier,
-            min(time) AS first_time, max(time) AS last_time
-        FROM faults_today GROUP BY fingerprint, service, class_id
+            sum(faults)::BIGINT AS faults, min(first_sequence) AS first_sequence,
+            arg_min(example, first_sequence) AS example,
+            sum(if(last_time > $newest::TIMESTAMPTZ - $period, faults, 0))::BIGINT AS recent,
+            sum(if(last_time > $newest::TIMESTAMPTZ - 2 * $period, faults, 0))::BIGINT - recent
+                AS earlier,
+            min(first_time) AS first_time, max(last_time) AS last_time
+        FROM summary GROUP BY fingerprint, service, class_id
         """,
         newest=newest and newest.isoformat(),
         period=TREND_PERIOD,
@@ -50,11 +52,3 @@ def cluster_unclassified(kinds: pl.DataFrame) -> pl.DataFrame:
         ),
         label=pl.col("template").replace_strict(labels, default=None, return_dtype=pl.Int64),
     ).with_columns(cluster=pl.col("name").first().over("label", *CODES))
-
-
-def example_messages(database: DuckDBPyConnection, sequences: list[int]) -> dict[int, str]:
-    wanted = database.from_arrow(
-        pl.DataFrame({"sequence": sequences}, {"sequence": pl.Int64}).to_arrow()
-    )
-    found = database.view("faults").join(wanted, "sequence", "semi")
-    return dict(found.project("sequence, coalesce(root_message, message)[:1000]").fetchall())

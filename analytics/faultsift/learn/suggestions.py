@@ -10,7 +10,7 @@ from duckdb import DuckDBPyConnection
 
 from faultsift.learn.choices import Choice
 from faultsift.learn.cluster import common_template, pattern_for
-from faultsift.learn.kinds import CODES, cluster_unclassified, distinct_kinds, example_messages
+from faultsift.learn.kinds import CODES, cluster_unclassified, distinct_kinds
 from faultsift.learn.resemblance import Guess, Known, guess
 from faultsift.learn.suggestion import Suggestion
 from faultsift.model.causes import TRANSIENT_CAUSES, Cause
@@ -20,28 +20,7 @@ EXAMPLES = 3
 MAX_KNOWN_FAULTS = 5_000
 NAME_WORDS = 4
 
-_FILLER = frozenset(
-    [
-        "a",
-        "an",
-        "and",
-        "at",
-        "by",
-        "for",
-        "from",
-        "in",
-        "is",
-        "it",
-        "of",
-        "on",
-        "or",
-        "the",
-        "to",
-        "was",
-        "while",
-        "with",
-    ]
-)
+_FILLER = re.compile("an?|and|at|by|for|from|i[nst]|o[fnr]|the|to|was|while|with")
 
 Kind = dict[str, Any]
 
@@ -53,10 +32,8 @@ def suggest(
     kinds = distinct_kinds(database)
     classified = kinds.drop_nulls("class_id")
     groups = _with_choices(cluster_unclassified(kinds), choices)
-    shown = [kind["first_sequence"] for members in groups.values() for kind in members[:EXAMPLES]]
     context = _Context(
         policy,
-        example_messages(database, shown),
         set(classified["template"]),
         classified=int(classified["faults"].sum()),
         total=int(kinds["faults"].sum()),
@@ -114,7 +91,6 @@ def _join(exception_type: str | None, *others: object) -> str:
 @dataclass(frozen=True)
 class _Context:
     policy: Policy
-    messages: dict[int, str]
     classified_templates: set[str | None]
     classified: int
     total: int
@@ -147,7 +123,7 @@ class _Context:
             if choice.pattern
             else list(map(self._match, clusters.values()))
         )
-        examples = (self.messages.get(kind["first_sequence"]) for kind in members[:EXAMPLES])
+        examples = (kind["example"] for kind in members[:EXAMPLES])
         return Suggestion(
             id=name,
             template=template,
@@ -190,7 +166,9 @@ class _Context:
 
     def _new_name(self, name: str, template: str, services: Counter[str]) -> str:
         words = [
-            word for word in re.findall(r"[^\W\d_]{2,}", template.lower()) if word not in _FILLER
+            word
+            for word in re.findall(r"[^\W\d_]{2,}", template.lower())
+            if not _FILLER.fullmatch(word)
         ]
         prefix = next(iter(services)) if len(services) == 1 else "shared"
         proposed = f"{prefix}.{'_'.join(words[:NAME_WORDS]) or name}"

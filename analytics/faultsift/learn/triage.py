@@ -1,6 +1,5 @@
 """What a taxonomy owner can do with suggestions."""
 
-import secrets
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import datetime, timedelta
@@ -11,7 +10,8 @@ from pydantic import BaseModel, ValidationError
 from ruamel.yaml import YAML
 from sqlalchemy import func, select
 
-from faultsift.lake.views import EVERYTHING, Selection, connect
+from faultsift.lake.selection import EVERYTHING, Selection
+from faultsift.lake.views import connect
 from faultsift.learn.choices import Choice, change_choice, load_choices
 from faultsift.learn.suggestion import Suggestion
 from faultsift.model.actor import Actor
@@ -20,6 +20,7 @@ from faultsift.model.documents import load_document
 from faultsift.model.errors import FaultsiftError, NotFoundError
 from faultsift.policy.schema import Policy
 from faultsift.store import audit
+from faultsift.store.disk import replace_synced
 from faultsift.store.home import Home
 from faultsift.store.policies import PolicyVersion, apply_policy, current_policy
 from faultsift.store.tables import lake_files
@@ -51,7 +52,7 @@ def suggestions(
 
     from faultsift.learn.suggestions import suggest  # scikit-learn is slow to import
 
-    with connect(home, selection, ["faults", "faults_today"]) as database:
+    with connect(home, selection, ["summary"]) as database:
         made = suggest(database, policy, choices)
     if selection == EVERYTHING:
         snapshot = _Snapshot(
@@ -61,9 +62,7 @@ def suggestions(
             made_at=now,
             suggestions=made,
         )
-        draft = path.with_suffix(f".{secrets.token_hex(4)}")
-        draft.write_text(snapshot.model_dump_json(), encoding="utf-8")
-        draft.replace(path)
+        replace_synced(path, snapshot.model_dump_json().encode())
     return made
 
 

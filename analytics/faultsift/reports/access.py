@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from faultsift.lake.views import Selection
+from faultsift.lake.selection import Selection
 from faultsift.model.actor import Actor
 
 

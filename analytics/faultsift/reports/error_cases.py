@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from datetime import timedelta
 from typing import NamedTuple
 
-from faultsift.lake.views import Selection, connect, fetch
+from faultsift.lake.selection import Selection
+from faultsift.lake.views import connect, fetch
 from faultsift.policy.classes import Example, FaultClass
 from faultsift.reports.error_tree import ErrorTree
 from faultsift.reports.specimens import CODES, Fields, completed, describe, specimens

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from faultsift.lake.views import Selection, connect, fetch
+from faultsift.lake.selection import Selection
+from faultsift.lake.views import connect, fetch
 from faultsift.model.documents import did_you_mean
 from faultsift.model.errors import NotFoundError
 from faultsift.policy.classes import FaultClass
@@ -25,9 +26,10 @@ def error_tree(home: Home, service: str) -> ErrorTree:
     """It has the policy's classes that apply to the service, and the built-in ones seen there."""
     with home.store.read() as connection:
         version, _, policy = current_policy(connection)
-    with connect(home, Selection(services=[service]), ["faults_today"]) as database:
+    with connect(home, Selection(services=[service]), ["summary"]) as database:
         counts = fetch(
-            database, "SELECT class_id, count(*) FROM faults_today GROUP BY ALL ORDER BY 2 DESC, 1"
+            database,
+            "SELECT class_id, sum(faults)::BIGINT FROM summary GROUP BY ALL ORDER BY 2 DESC, 1",
         )
     observed: dict[str | None, int] = dict(counts.iter_rows())
     named = {name for entry in policy.classes for match in entry.match for name in match.service}

@@ -8,18 +8,21 @@ from datetime import datetime, timedelta
 from typing import Any
 
 import polars as pl
-from sqlalchemy import Subquery, Text, case, func, literal, or_, select, type_coerce
+from sqlalchemy import Subquery, func, or_, select
 
-from faultsift.lake.views import Selection, connect, fetch
+from faultsift.lake.selection import Selection
+from faultsift.lake.store_views import store_view
+from faultsift.lake.views import connect, fetch
 from faultsift.model.errors import NotFoundError
 from faultsift.reports.overview import faults_over_time
-from faultsift.reports.rows import MAX_ROWS, during, owned
+from faultsift.reports.rows import MAX_ROWS, first_rows
 from faultsift.reports.steps import step_for
 from faultsift.reports.why import PLACEMENTS
 from faultsift.sift.decide import NEXT
 from faultsift.store import tables
 from faultsift.store.database import read_frame
 from faultsift.store.home import Home
+from faultsift.store.lake import SEARCHED_IDS
 from faultsift.store.policies import current_masker, current_policy
 
 LISTED_FAULTS = 100
@@ -66,23 +69,7 @@ def find_incidents(
     """Those with the text in their title, id, service, class or ticket. The open ones first."""
     found = _incidents(selection, now, text)
     order = found.c.state == "resolved", found.c.last_time.desc()
-    rows = select(found).where(found.c.state.in_(states)).order_by(*order).limit(MAX_ROWS)
-    with home.store.read() as connection:
-        return read_frame(connection, rows)
-
-
-def live_incidents(home: Home, selection: Selection, now: datetime) -> pl.DataFrame:
-    """The rows and columns of the view `incidents` that the SLOs are measured on."""
-    found = _incidents(selection, now).c
-    is_due = found.placement.is_(None)
-    rows = select(
-        *found["incident_id", "service", "title", "faults", "live", "state", "placement"],
-        *found["opened_at", "last_time", "resolved_at", "ticket_id", "ticketed_at"],
-        case((found.closed_at.is_not(None), found.closed_by)).label("resolved_by"),
-        case((is_due, found.opened_at), else_=found.ticket_due_at).label("ticket_due_at"),
-    )
-    with home.store.read() as connection:
-        return read_frame(connection, rows.where(found.live))
+    return first_rows(home, select(found).where(found.c.state.in_(states)).order_by(*order))
 
 
 def find_faults(home: Home, selection: Selection, identifier: str) -> pl.DataFrame:
@@ -91,7 +78,7 @@ def find_faults(home: Home, selection: Selection, identifier: str) -> pl.DataFra
     # One query for each column, since Parquet is filtered as it is read only without an OR.
     matches = " UNION ".join(
         f"SELECT incident_id, service, {_FAULT}, sequence FROM faults WHERE {column} = $id"
-        for column in ("business_id", "correlation_id", "event_id")
+        for column in SEARCHED_IDS
     )
     with connect(home, selection, ["faults"]) as database:
         return fetch(database, f"{matches} ORDER BY time DESC LIMIT {MAX_ROWS}", id=stored)
@@ -127,7 +114,8 @@ def spread_of(home: Home, selection: Selection, incident: dict[str, Any]) -> Spr
     its_own = "FROM faults WHERE incident_id = $id"
     with connect(home, its_time, ["faults"]) as database:
         database.execute(
-            f"CREATE TEMP TABLE own AS SELECT time, verdict, business_id {its_own}",
+            f"CREATE TEMP TABLE own AS SELECT time, business_id, 1 AS faults, "
+            f"(verdict = 'duplicate')::INT AS duplicates {its_own}",
             {"id": incident["incident_id"]},
         )
         affected = fetch(
@@ -155,41 +143,17 @@ def spread_of(home: Home, selection: Selection, incident: dict[str, Any]) -> Spr
 
 
 def current_silences(home: Home, selection: Selection, now: datetime) -> pl.DataFrame:
-    with connect(home, replace(selection, since=now, until=None), ["silences"]) as database:
-        return fetch(database, "FROM silences ORDER BY id")
+    silences = store_view("silences", replace(selection, since=now, until=None), now)
+    return first_rows(home, select(silences).order_by(silences.c.id))
 
 
 def _incidents(selection: Selection, now: datetime, text: str = "") -> Subquery:
-    """As the view `incidents` has them, but left in the store: the view loads every row."""
-    own, tickets = tables.incidents.c, tables.tickets.c
-    newest = select(own.live, own.service, func.max(own.last_time).label("time"))
-    clocks = newest.group_by(own.live, own.service).subquery()
-    clock = case((own.live, literal(now, tables.Instant)), else_=clocks.c.time)
-    resolved_at = func.coalesce(own.closed_at, case((own.quiet_until <= clock, own.quiet_until)))
-    state = case(
-        (resolved_at.is_not(None), "resolved"),
-        (own.acknowledged_by.is_not(None), "acknowledged"),
-        else_="open",
-    )
-    searched = *own["incident_id", "service", "title", "class_id", "fingerprint"], tickets.ticket_id
-    return (
-        select(
-            *(column for column in own if column.name not in ("sample", "escalation")),
-            *tickets["tracker", "ticket_id", "ticket_url"],
-            resolved_at.label("resolved_at"),
-            type_coerce(state, Text).label("state"),
-        )
-        .select_from(tables.incidents)
-        .join(clocks, (clocks.c.live == own.live) & (clocks.c.service == own.service))
-        .outerjoin(tables.tickets, tickets.key == own.ticket_key)
-        .where(
-            owned(tables.incidents, selection),
-            during(own.last_time, Selection(since=selection.since)),
-            during(own.first_time, Selection(until=selection.until)),
-            or_(*(column.icontains(text.strip(), autoescape=True) for column in searched)),
-        )
-        .subquery()
-    )
+    rows = store_view("incidents", selection, now)
+    if not (words := text.strip()):
+        return rows
+    searched = rows.c["incident_id", "service", "title", "class_id", "fingerprint", "ticket_id"]
+    has_them = or_(*(column.icontains(words, autoescape=True) for column in searched))
+    return select(rows).where(has_them).subquery()
 
 
 def _why_grouped(incident: dict[str, Any], by_class: bool) -> str:

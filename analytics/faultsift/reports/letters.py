@@ -3,9 +3,8 @@
 import polars as pl
 from sqlalchemy import func, select
 
-from faultsift.lake.views import Selection
-from faultsift.reports.rows import MAX_ROWS, owned
-from faultsift.store.database import read_frame
+from faultsift.lake.selection import Selection
+from faultsift.reports.rows import first_rows
 from faultsift.store.home import Home
 from faultsift.store.tables import dead_letters
 
@@ -13,7 +12,7 @@ STATES = ("waiting", "quarantined", "replayed", "archived")
 
 
 def count_letters(home: Home, selection: Selection) -> dict[str, int]:
-    counted = select(dead_letters.c.state, func.count()).where(owned(dead_letters, selection))
+    counted = select(dead_letters.c.state, func.count()).where(selection.owns(dead_letters))
     with home.store.read() as connection:
         counts = dict(connection.execute(counted.group_by("state")).all())
     return {state: counts.get(state, 0) for state in STATES}
@@ -23,7 +22,6 @@ def list_letters(home: Home, selection: Selection, state: str) -> pl.DataFrame:
     """The oldest of those that still need something, or the newest of those that do not."""
     letters = dead_letters.c
     shown = select(*(column for column in letters if column.name != "payload"))
-    chosen = shown.where(owned(dead_letters, selection), letters.state == state)
+    chosen = shown.where(selection.owns(dead_letters), letters.state == state)
     order = letters.id.desc() if state in ("replayed", "archived") else letters.id
-    with home.store.read() as connection:
-        return read_frame(connection, chosen.order_by(order).limit(MAX_ROWS))
+    return first_rows(home, chosen.order_by(order))

@@ -7,9 +7,11 @@ import polars as pl
 from duckdb import DuckDBPyConnection
 from sqlalchemy import func, select
 
-from faultsift.lake.views import EVERYTHING, Selection, fetch
+from faultsift.lake.selection import EVERYTHING, Selection
+from faultsift.lake.store_views import store_view
+from faultsift.lake.views import fetch
 from faultsift.outbox.effects import UNDELIVERED
-from faultsift.reports.rows import owned
+from faultsift.reports.rows import first_rows
 from faultsift.reports.slos import SLO_PERIOD
 from faultsift.reports.steps import start_of
 from faultsift.sift.describe import MAX_CLOCK_LEAD
@@ -45,7 +47,7 @@ def reporting_period(
     files = lake_files.c
     extent = select(func.min(files.first_time), func.max(files.last_time))
     with home.store.read() as connection:
-        first, last = connection.execute(extent.where(*Selection(end - span, end).of_files())).one()
+        first, last = connection.execute(extent.where(Selection(end - span, end).of_files())).one()
     filled = min(last, end) - max(first, end - span) if first else span
     return Period(end - span, end, is_past, not until, filled)
 
@@ -56,7 +58,7 @@ def start_of_newest(home: Home, faults: int, within: Selection = EVERYTHING) -> 
     newer = func.sum(files.faults).over(order_by=files.last_time.desc()).label("newer")
     counted = (
         select(files.first_time, files.last_time, files.faults, newer)
-        .where(*within.of_files())
+        .where(within.of_files())
         .subquery()
     )
     past_it = select(counted).where(counted.c.newer > faults).order_by(counted.c.newer)
@@ -70,7 +72,7 @@ def start_of_newest(home: Home, faults: int, within: Selection = EVERYTHING) -> 
 
 def senders(home: Home, selection: Selection) -> tuple[list[str], list[str]]:
     """The services and the tenants that have had an incident."""
-    pairs = select(*incidents.c["service", "tenant"]).where(owned(incidents, selection)).distinct()
+    pairs = select(*incidents.c["service", "tenant"]).where(selection.owns(incidents)).distinct()
     with home.store.read() as connection:
         rows = connection.execute(pairs).all()
     return sorted({row.service for row in rows}), sorted({row.tenant for row in rows} - {None})
@@ -91,11 +93,9 @@ def list_incidents(database: DuckDBPyConnection) -> pl.DataFrame:
     return fetch(database, "FROM incidents ORDER BY state = 'resolved', last_time DESC")
 
 
-def list_storms(database: DuckDBPyConnection) -> pl.DataFrame:
-    """The most recent first."""
-    return fetch(
-        database, "SELECT *, ended_at IS NULL AS under_way FROM storms ORDER BY started_at DESC"
-    )
+def newest_storms(home: Home, selection: Selection, now: datetime) -> pl.DataFrame:
+    storms = store_view("storms", selection, now)
+    return first_rows(home, select(storms).order_by(storms.c.started_at.desc()))
 
 
 def list_undelivered(database: DuckDBPyConnection) -> pl.DataFrame:
@@ -105,10 +105,16 @@ def list_undelivered(database: DuckDBPyConnection) -> pl.DataFrame:
 
 
 def faults_over_time(
-    database: DuckDBPyConnection, step: timedelta, table: str = "faults"
+    database: DuckDBPyConnection, step: timedelta, table: str = "summary"
 ) -> pl.DataFrame:
     """`start`, `end`, `verdict` and `faults`."""
-    counts = f"SELECT {start_of(step)} AS start, verdict, count(*) AS faults FROM {table}"
-    return fetch(database, f"{counts} GROUP BY ALL ORDER BY start").with_columns(
-        end=pl.col("start") + step
+    counts = fetch(
+        database,
+        f"""
+        SELECT {start_of(step)} AS start, sum(faults - duplicates)::BIGINT AS new,
+            sum(duplicates)::BIGINT AS duplicate
+        FROM {table} GROUP BY ALL ORDER BY start
+        """,
     )
+    bars = counts.unpivot(index="start", variable_name="verdict", value_name="faults")
+    return bars.filter(pl.col("faults") > 0).with_columns(end=pl.col("start") + step)

@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
-from typing import Any
 
 import polars as pl
-from sqlalchemy import Select, func, or_, select
+from sqlalchemy import func, or_, select
 
-from faultsift.lake.views import Selection, connect, fetch
+from faultsift.lake.selection import Selection
+from faultsift.lake.store_views import store_view
+from faultsift.lake.views import connect, fetch
 from faultsift.outbox.effects import UNDELIVERED
-from faultsift.reports.rows import MAX_ROWS, during, owned
-from faultsift.store.database import read_frame
+from faultsift.reports.rows import first_rows
 from faultsift.store.home import Home
 from faultsift.store.tables import audit, lake_files, outbox, rejects
 
@@ -38,9 +38,9 @@ def health(home: Home, selection: Selection, now: datetime) -> Health:
         ).row(0)
     is_parked = outbox.c.state == "parked"
     waiting = select(func.count(), func.count().filter(is_parked), func.min(outbox.c.created_at))
-    waiting = waiting.where(outbox.c.state.in_(UNDELIVERED), owned(outbox, selection))
+    waiting = waiting.where(outbox.c.state.in_(UNDELIVERED), selection.owns(outbox))
     refused = select(func.count()).select_from(rejects)
-    refused = refused.where(owned(rejects, selection), during(rejects.c.received_at, selection))
+    refused = refused.where(selection.owns(rejects), selection.overlaps(rejects.c.received_at))
     with home.store.read() as connection:
         undelivered, parked, oldest = connection.execute(waiting).one()
         return Health(
@@ -59,33 +59,28 @@ def undelivered(home: Home, selection: Selection) -> pl.DataFrame:
     shown = outbox.c[
         "id", "state", "kind", "destination", "service", "created_at", "attempts", "problem"
     ]
-    rows = select(*shown).where(outbox.c.state.in_(UNDELIVERED), owned(outbox, selection))
-    return _first_of(home, rows.order_by(outbox.c.state != "parked", outbox.c.id))
+    rows = select(*shown).where(outbox.c.state.in_(UNDELIVERED), selection.owns(outbox))
+    return first_rows(home, rows.order_by(outbox.c.state != "parked", outbox.c.id))
 
 
 def newest_rejects(home: Home, selection: Selection) -> pl.DataFrame:
     shown = select(*rejects.c["received_at", "source", "line", "reason", "record"])
-    rows = shown.where(owned(rejects, selection), during(rejects.c.received_at, selection))
-    return _first_of(home, rows.order_by(rejects.c.received_at.desc(), rejects.c.line))
+    rows = shown.where(selection.owns(rejects), selection.overlaps(rejects.c.received_at))
+    return first_rows(home, rows.order_by(rejects.c.received_at.desc(), rejects.c.line))
 
 
 def audit_trail(home: Home, selection: Selection, text: str = "") -> pl.DataFrame:
     """The newest rows that have the text in their actor, action, subject or reason."""
     searched = audit.c["actor", "action", "subject", "reason"]
     rows = select(audit).where(
-        owned(audit, selection),
-        during(audit.c.time, selection),
+        selection.owns(audit),
+        selection.overlaps(audit.c.time),
         or_(*(column.icontains(text.strip(), autoescape=True) for column in searched)),
     )
-    return _first_of(home, rows.order_by(audit.c.id.desc())).drop("id")
+    return first_rows(home, rows.order_by(audit.c.id.desc())).drop("id")
 
 
-def newest_plans(home: Home, selection: Selection) -> pl.DataFrame:
+def newest_plans(home: Home, selection: Selection, now: datetime) -> pl.DataFrame:
     """A row for each step."""
-    with connect(home, selection, ["plans"]) as database:
-        return fetch(database, f"FROM plans ORDER BY id DESC, step_id LIMIT {MAX_ROWS}")
-
-
-def _first_of(home: Home, rows: Select[*tuple[Any, ...]]) -> pl.DataFrame:
-    with home.store.read() as connection:
-        return read_frame(connection, rows.limit(MAX_ROWS))
+    steps = store_view("plans", selection, now)
+    return first_rows(home, select(steps).order_by(steps.c.id.desc(), steps.c.step_id))

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from faultsift.lake.views import EVERYTHING
+from faultsift.lake.selection import EVERYTHING
 from faultsift.model.actor import Actor
 from faultsift.model.errors import ForbiddenError
 from faultsift.reports.access import within_reach

@@ -4,10 +4,10 @@ from collections import Counter
 from math import prod
 from typing import Any, Literal
 
-from duckdb import DuckDBPyConnection
-
-from faultsift.lake.views import fetch
+from faultsift.lake.selection import Selection
+from faultsift.lake.views import connect, fetch
 from faultsift.model.causes import REMEDIES, Cause
+from faultsift.store.home import Home
 
 Effect = Literal["helped", "worsened", "unchanged"]
 
@@ -20,25 +20,27 @@ _EFFECTS: dict[Cause, Effect] = {
     Cause.RESOURCE_EXHAUSTED: "worsened",
 }
 
-_CHOSEN = "(FROM faults_today WHERE $service IS NULL OR service = $service)"
+_CAUSES = "SELECT cause, sum(faults)::BIGINT FROM summary GROUP BY 1 ORDER BY 2 DESC, 1"
 
-_CAUSES = f"SELECT cause, count(*) AS faults FROM {_CHOSEN} GROUP BY 1 ORDER BY 2 DESC, 1"
-
-_WRAPPERS = f"""
+_WRAPPERS = """
 SELECT exception_type, sum(faults)::BIGINT AS faults,
     coalesce(sum(faults) FILTER (cause IS NULL), 0)::BIGINT AS unclassified,
-    list({{'cause': cause, 'faults': faults}} ORDER BY faults DESC, cause)
+    list({'cause': cause, 'faults': faults} ORDER BY faults DESC, cause)
         FILTER (cause IS NOT NULL) AS causes
-FROM (SELECT exception_type, cause, count(*) AS faults FROM {_CHOSEN} GROUP BY ALL)
+FROM (SELECT exception_type, cause, sum(faults)::BIGINT AS faults FROM summary GROUP BY ALL)
 WHERE exception_type IS NOT NULL
 GROUP BY 1 HAVING count(cause) > 1 ORDER BY 2 DESC, 1
 """
 
 # A layer is a service: retries toward two of its dependencies add up, and do not multiply.
 _STACKS = """
-WITH layers AS (
+WITH retried AS NOT MATERIALIZED (
+    FROM faults WHERE correlation_id != '' AND attempt > 1
+), repeated AS (
+    SELECT hash(correlation_id) FROM retried GROUP BY 1 HAVING count(*) > 1
+), layers AS (
     SELECT tenant, correlation_id, service, max(attempt) AS attempts
-    FROM faults_today WHERE correlation_id != '' AND attempt > 1 GROUP BY ALL
+    FROM retried WHERE hash(correlation_id) IN (FROM repeated) GROUP BY ALL
 ), requests AS (
     SELECT correlation_id,
         list({'service': service, 'attempts': attempts} ORDER BY service) AS layers
@@ -50,14 +52,11 @@ FROM requests GROUP BY 1 ORDER BY 2 DESC, 3, 1
 """
 
 
-def audit_retries(
-    database: DuckDBPyConnection, attempts: int, service: str | None = None
-) -> dict[str, Any]:
-    """Over whatever `faults_today` was narrowed to. `attempts` includes the first call.
-
-    Name a service here, not in the selection: its stacked retries involve other services.
-    """
-    faults = dict(fetch(database, _CAUSES, service=service).iter_rows())
+def audit_retries(home: Home, selection: Selection, attempts: int) -> dict[str, Any]:
+    """`attempts` includes the first call."""
+    with connect(home, selection, ["summary"]) as database:
+        faults = dict(fetch(database, _CAUSES).iter_rows())
+        wrappers = fetch(database, _WRAPPERS).to_dicts()
     unclassified = faults.pop(None, 0)
     causes = [_score(Cause(cause), count) for cause, count in faults.items()]
     totals = Counter[Effect]()
@@ -74,8 +73,7 @@ def audit_retries(
         "calls_on_refusing": totals["worsened"] * attempts,
         "responses_needed": len({cause["response"] for cause in causes}),
         "causes": causes,
-        "wrappers": fetch(database, _WRAPPERS, service=service).to_dicts(),
-        "stacked_retries": _stacks(database, service),
+        "wrappers": wrappers,
     }
 
 
@@ -85,9 +83,14 @@ def _score(cause: Cause, faults: int) -> dict[str, Any]:
     return {"cause": cause, "faults": faults, "effect": effect, "response": response}
 
 
-def _stacks(database: DuckDBPyConnection, service: str | None) -> list[dict[str, Any]]:
+def stacked_retries(
+    home: Home, selection: Selection, service: str | None = None
+) -> list[dict[str, Any]]:
+    """Name a service here, not in the selection: its stacked retries involve other services."""
+    with connect(home, selection, ["faults"]) as database:
+        found = fetch(database, _STACKS, service=service).to_dicts()
     stacks = [
         {"multiplier": prod(layer["attempts"] for layer in stack["layers"]), **stack}
-        for stack in fetch(database, _STACKS, service=service).iter_rows(named=True)
+        for stack in found
     ]
     return sorted(stacks, key=lambda stack: stack["multiplier"], reverse=True)

@@ -1,27 +1,14 @@
-"""Reads the store directly, where loading a whole table into a view would be too slow."""
+"""Lists are cut short in the store, since a view would load every row."""
 
-from datetime import datetime
+import polars as pl
 
-from sqlalchemy import ColumnElement, Table, and_, false, true
+from faultsift.lake.store_views import Query
+from faultsift.store.database import read_frame
+from faultsift.store.home import Home
 
-from faultsift.lake.views import Selection
-
-MAX_ROWS = 500  # in any one list
-
-
-def owned(table: Table, selection: Selection) -> ColumnElement[bool]:
-    """As in the views, a row that cannot say whose it is belongs to no narrowed selection."""
-    limits = {"service": selection.services, "tenant": selection.tenants}
-    conditions = (
-        table.c[name].in_(allowed) if name in table.c else false()
-        for name, allowed in limits.items()
-        if allowed is not None
-    )
-    return and_(true(), *conditions)
+MAX_ROWS = 500
 
 
-def during(time: ColumnElement[datetime], selection: Selection) -> ColumnElement[bool]:
-    return and_(
-        time >= selection.since if selection.since else true(),
-        time < selection.until if selection.until else true(),
-    )
+def first_rows(home: Home, rows: Query) -> pl.DataFrame:
+    with home.store.read() as connection:
+        return read_frame(connection, rows.limit(MAX_ROWS))

@@ -8,10 +8,9 @@ from sqlalchemy import func, select
 from faultsift.healing.controls import Controls
 from faultsift.healing.planner import Planner
 from faultsift.healing.plans import planner_at
-from faultsift.lake.views import EVERYTHING, Selection
+from faultsift.lake.selection import EVERYTHING, Selection
 from faultsift.model.actor import FAULTSIFT, Actor
 from faultsift.reports.access import within_reach
-from faultsift.reports.rows import owned
 from faultsift.store.home import Home
 from faultsift.store.tables import dead_letters, incidents, storms
 
@@ -41,16 +40,14 @@ def list_services(
     selection = within_reach(actor, asked)
     with home.store.read() as connection:
         planner = planner_at(connection, controls)
-        raging = select(storms).where(
-            storms.c.live, storms.c.ends_at > now, owned(storms, selection)
-        )
+        raging = select(storms).where(storms.c.live, storms.c.ends_at > now, selection.owns(storms))
         storming = {storm.service: storm for storm in connection.execute(raging)}
         left = select(dead_letters.c.service, func.count(), func.min(dead_letters.c.parked_at))
-        left = left.where(dead_letters.c.state == "waiting", owned(dead_letters, selection))
+        left = left.where(dead_letters.c.state == "waiting", selection.owns(dead_letters))
         left = left.group_by(dead_letters.c.service)
         letters = {service: (count, oldest) for service, count, oldest in connection.execute(left)}
         seen = connection.scalars(
-            select(incidents.c.service).where(owned(incidents, selection)).distinct()
+            select(incidents.c.service).where(selection.owns(incidents)).distinct()
         ).all()
 
     names = {*seen, *letters}

@@ -1,4 +1,4 @@
-"""Each SLO's trend, its error budget, and what lies behind it. Call `measure` first."""
+"""Each SLO's trend, its error budget, and what lies behind it."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -6,16 +6,15 @@ from datetime import datetime, timedelta
 import polars as pl
 from duckdb import DuckDBPyConnection
 
-from faultsift.lake.views import Selection, connect, fetch
-from faultsift.reports.incidents import live_incidents
+from faultsift.lake.selection import Selection
+from faultsift.lake.views import fetch
 from faultsift.reports.rows import MAX_ROWS
-from faultsift.reports.slos import Reading, measure, slo_targets
+from faultsift.reports.slos import Reading, read, slo_samples, slo_targets
 from faultsift.reports.steps import start_of, step_for
 from faultsift.store.home import Home
 
 TREND_POINTS = 60
 
-_VIEWS = ("faults_today", "compliance", "plans", "dead_letters")
 _SLOW_TICKETS_ALLOWED = 0.05  # what a 95th percentile leaves
 
 # A level has no moment of its own. It is read at the first parking, each step's last, and now.
@@ -40,11 +39,14 @@ _LETTERS = """
 _INCIDENTS = "SELECT incident_id, service, title, faults"
 _BEHIND = {
     "error_to_ticket_p95": _INCIDENTS + ", seconds, ticket_id FROM samples ORDER BY seconds DESC",
-    "duplicate_suppression_rate": "SELECT incident_id, service, title, faults, duplicates "
-    "FROM incidents ORDER BY faults - duplicates DESC",
+    "duplicate_suppression_rate": """
+        SELECT max(incident_id) AS incident_id, service, template, sum(faults)::BIGINT AS faults,
+            sum(duplicates)::BIGINT AS duplicates
+        FROM summary GROUP BY ALL ORDER BY sum(faults - duplicates) DESC
+    """,
     "unknown_to_classified_ratio": """
-        SELECT max(incident_id) AS incident_id, service, template, count(*) AS faults
-        FROM faults_today WHERE class_id IS NULL GROUP BY ALL ORDER BY faults DESC
+        SELECT max(incident_id) AS incident_id, service, template, sum(faults)::BIGINT AS faults
+        FROM summary WHERE class_id IS NULL GROUP BY ALL ORDER BY faults DESC
     """,
     "throttle_hit_rate": _INCIDENTS
     + ", time FROM samples WHERE placement = 'rolled_up' ORDER BY time DESC",
@@ -75,12 +77,7 @@ def standings(
 ) -> list[Standing]:
     """Off target first, and those without data last. Only `opened` gets what lies behind it."""
     step = step_for(span, TREND_POINTS)
-    needs_backfills = opened == "duplicate_suppression_rate"
-    views = (*_VIEWS, "incidents") if needs_backfills else _VIEWS
-    with connect(home, selection, views) as database:
-        if not needs_backfills:
-            slim = live_incidents(home, selection, now)
-            database.from_arrow(slim.to_arrow()).to_table("incidents")
+    with slo_samples(home, selection, now, step) as database:
         found = [
             Standing(
                 reading,
@@ -88,7 +85,7 @@ def standings(
                 _budget_spent(database, reading),
                 _behind(database, reading) if reading.slo.name == opened else None,
             )
-            for reading in measure(database, slo_targets(home), now, step)
+            for reading in read(database, slo_targets(home))
         ]
     return sorted(
         found,

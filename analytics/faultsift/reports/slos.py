@@ -5,14 +5,24 @@ from datetime import datetime, timedelta
 from typing import Literal
 
 from duckdb import DuckDBPyConnection
+from sqlalchemy import select
 
+from faultsift.lake.selection import Selection
+from faultsift.lake.store_views import store_view
+from faultsift.lake.views import add_table, connect
 from faultsift.model.documents import spell_duration
 from faultsift.policy.slo_targets import SloTargets
 from faultsift.reports.steps import start_of
+from faultsift.store.database import read_frame
 from faultsift.store.home import Home
-from faultsift.store.policies import current_policy
+from faultsift.store.policies import policy_of
 
 SLO_PERIOD = timedelta(days=30)
+
+_OF_INCIDENTS = (
+    *("incident_id", "service", "title", "faults", "live", "state", "placement", "opened_at"),
+    *("last_time", "resolved_at", "resolved_by", "ticket_id", "ticket_due_at", "ticketed_at"),
+)
 
 Unit = Literal["seconds", "share", "ratio", "count"]
 
@@ -181,23 +191,37 @@ SLOS = (
 
 
 def slo_targets(home: Home) -> SloTargets:
+    return policy_of(home).policy.slos
+
+
+def measure(home: Home, selection: Selection, now: datetime) -> list[Reading]:
+    with slo_samples(home, selection, now) as database:
+        return read(database, slo_targets(home))
+
+
+def slo_samples(
+    home: Home, selection: Selection, now: datetime, step: timedelta = SLO_PERIOD
+) -> DuckDBPyConnection:
+    """All that the SLOs' queries read. A trend can be as fine as `step`."""
+    views = "faults", "summary", "compliance", "plans", "dead_letters"
+    database = connect(home, selection, views, now=now, step=step)
+    incidents = store_view("incidents", selection, now).c
     with home.store.read() as connection:
-        return current_policy(connection).policy.slos
-
-
-def measure(
-    database: DuckDBPyConnection, targets: SloTargets, now: datetime, step: timedelta = SLO_PERIOD
-) -> list[Reading]:
-    """Over whatever the database's views were narrowed to. A trend can be as fine as `step`."""
+        live = read_frame(connection, select(*incidents[_OF_INCIDENTS]).where(incidents.live))
+    add_table(database, "incidents", live)
     database.execute(
         f"""
-        CREATE OR REPLACE TEMP TABLE fault_counts AS
-        SELECT {start_of(step)} AS time, service, count(*) AS faults,
-            count_if(verdict = 'duplicate') AS duplicates, count(class_id) AS classified
-        FROM faults_today GROUP BY ALL
+        CREATE TEMP TABLE fault_counts AS
+        SELECT {start_of(step)} AS time, service, sum(faults)::BIGINT AS faults,
+            sum(duplicates) AS duplicates, sum(if(class_id IS NULL, 0, faults)) AS classified
+        FROM summary GROUP BY ALL
         """
     )
     database.execute("SET VARIABLE now = ?::TIMESTAMPTZ", [now.isoformat()])
+    return database
+
+
+def read(database: DuckDBPyConnection, targets: SloTargets) -> list[Reading]:
     readings = []
     for slo in SLOS:
         ((value, samples),) = database.sql(

@@ -3,18 +3,21 @@
 from datetime import datetime
 from typing import Any
 
-import polars as pl
+from duckdb import DuckDBPyConnection
 from sqlalchemy import select
 
-from faultsift.lake.views import EVERYTHING, Selection, connect, fetch
+from faultsift.lake.selection import EVERYTHING, Selection
+from faultsift.lake.store_views import store_view
+from faultsift.lake.views import connect, fetch
+from faultsift.model.clock import utc_now
 from faultsift.model.documents import spell_duration
 from faultsift.model.errors import FaultsiftError
 from faultsift.policy.schema import Policy
+from faultsift.reports.rows import first_rows
 from faultsift.sift.decide import NEXT
 from faultsift.sift.windows import REPEATING_FAULTS
 from faultsift.store.home import Home
 from faultsift.store.policies import current_masker, policy_at
-from faultsift.store.tables import splits
 
 Fault = dict[str, Any]
 
@@ -27,19 +30,18 @@ PLACEMENTS = {
 
 def explain(home: Home, event_id: str, selection: Selection = EVERYTHING) -> dict[str, Any]:
     """The newest fault with this id under `fault`, and one paragraph for each judgement."""
-    masker = current_masker(home)
-    with home.store.read() as connection:
-        lake = home.lake.scan(connection).filter(selection.of_faults())
-        found = lake.filter(pl.col("event_id") == masker.pseudonym(event_id)).collect()
+    with connect(home, selection, ["faults"]) as database:
+        stored_id = current_masker(home).pseudonym(event_id)
+        found = fetch(database, "FROM faults WHERE event_id = $id ORDER BY sequence", id=stored_id)
         if found.is_empty():
             raise FaultsiftError(
                 f"No fault has the id {event_id!r}. "
                 'List some with: faultsift sql "SELECT event_id, message FROM faults LIMIT 20"'
             )
-        fault = found.sort("sequence").row(-1, named=True)
-        moved = select(splits.c.incident_id).where(splits.c.sequence == fault["sequence"])
-        fault["incident_id"] = connection.scalar(moved) or fault["incident_id"]
-        policy = policy_at(connection, fault["policy_version"]).policy
+        fault = found.row(-1, named=True)
+        with home.store.read() as connection:
+            policy = policy_at(connection, fault["policy_version"]).policy
+        verdict = _verdict(fault, policy, database)
     why, _, next_action = fault["reason"].partition(NEXT)
     return {
         "fault": fault,
@@ -47,7 +49,7 @@ def explain(home: Home, event_id: str, selection: Selection = EVERYTHING) -> dic
         "class": _class(fault, policy),
         "decision": f"{fault['decision'].capitalize()}. {why}",
         "next_action": next_action,
-        "verdict": _verdict(fault, policy, lake),
+        "verdict": verdict,
         "incident": _incident(fault, policy, home),
     }
 
@@ -70,15 +72,18 @@ def _class(fault: Fault, policy: Policy) -> str:
     return f"{summary} {entry.description}".strip() if entry else summary
 
 
-def _verdict(fault: Fault, policy: Policy, lake: pl.LazyFrame) -> str:
+def _verdict(fault: Fault, policy: Policy, database: DuckDBPyConnection) -> str:
     window, key = policy.dedup_rule(fault["service"], policy.classes_by_id.get(fault["class_id"]))
     fields = list(dict.fromkeys(("tenant", "service", *key)))
-    earlier = lake.filter(
-        *(pl.col(name).eq_missing(pl.lit(fault[name])) for name in ("live", *fields)),
-        pl.col("sequence") < fault["sequence"],
+    values = {name: fault[name] for name in ("live", *fields) if fault[name] is not None}
+    alike = (
+        f"{name} = ${name}" if name in values else f"{name} IS NULL" for name in ("live", *fields)
     )
+    earlier = f"SELECT event_id, time FROM faults WHERE {' AND '.join(alike)} AND sequence < $own"
     previous, newest = (
-        earlier.select("event_id", "time", "sequence").top_k(1, by=order).collect().to_dicts()
+        fetch(
+            database, f"{earlier} ORDER BY {order} DESC LIMIT 1", own=fault["sequence"], **values
+        ).to_dicts()
         for order in ("sequence", "time")
     )
     same = f"the same {', '.join(fields[:-1])} and {fields[-1]}".replace("_", " ")
@@ -101,9 +106,9 @@ def _incident(fault: Fault, policy: Policy, home: Home) -> str:
             f"None. {kind} waits until it is repeating ({REPEATING_FAULTS} within the duplicate "
             "window) or its service is in a storm."
         )
-    with connect(home, views=["incidents"]) as database:
-        sql = "FROM incidents WHERE incident_id = $id"
-        incident = fetch(database, sql, id=fault["incident_id"]).row(0, named=True)
+    rows = store_view("incidents", EVERYTHING, utc_now())
+    its_own = select(rows).where(rows.c.incident_id == fault["incident_id"])
+    incident = first_rows(home, its_own).row(0, named=True)
     entry = policy.classes_by_id.get(fault["class_id"])
     shared = "class" if entry and entry.group_by == "class" else "fingerprint and class"
     opened = incident["incident_id"] == f"INC-{fault['sequence']}"

@@ -8,11 +8,11 @@ from cyclopts import Parameter, validators
 
 from faultsift.commands.options import DEFAULT_HOME, AsJson, HomePath, you
 from faultsift.commands.output import plain, print_facts, print_json, print_table
-from faultsift.lake.views import Selection, connect
+from faultsift.lake.selection import Selection
 from faultsift.model.clock import utc_now
 from faultsift.model.errors import FaultsiftError
 from faultsift.reports.lint.projects import Project, lint_projects, record_lint
-from faultsift.reports.retries import audit_retries
+from faultsift.reports.retries import audit_retries, stacked_retries
 from faultsift.reports.slos import SLO_PERIOD
 from faultsift.store.home import Home
 
@@ -30,8 +30,9 @@ def retries(
         attempts: Calls in all, the first one included.
         service: Only this service's faults.
     """
-    with connect(Home(home), Selection(utc_now() - SLO_PERIOD), ["faults_today"]) as database:
-        audit = audit_retries(database, attempts, service)
+    opened, month = Home(home), Selection(utc_now() - SLO_PERIOD)
+    audit = audit_retries(opened, replace(month, services=[service] if service else None), attempts)
+    audit["stacked_retries"] = stacked_retries(opened, month, service)
     if as_json:
         print_json(audit)
     elif audit["faults"]:

@@ -7,7 +7,8 @@ from cyclopts import App, Parameter
 
 from faultsift.commands.options import DEFAULT_HOME, AsJson, Flag, HomePath, Reason, you
 from faultsift.commands.output import print_json, print_table
-from faultsift.lake.views import Selection, connect
+from faultsift.lake.selection import Selection
+from faultsift.lake.views import connect
 from faultsift.model.clock import utc_now
 from faultsift.reports.overview import list_incidents
 from faultsift.store.home import Home

@@ -57,7 +57,7 @@ def backtest(
         since: Only this much history, such as 30d.
     """
     from faultsift.commands.backtests import print_backtest
-    from faultsift.lake.views import Selection
+    from faultsift.lake.selection import Selection
     from faultsift.learn.backtest import backtest
 
     proposed = load_document(Policy, read_policy_file(file), str(file))

@@ -4,10 +4,10 @@ from datetime import UTC, datetime, timedelta
 
 from faultsift.commands.options import DEFAULT_HOME, AsJson, Flag, HomePath
 from faultsift.commands.output import plain, print_facts, print_json, print_table
-from faultsift.lake.views import Selection, connect
+from faultsift.lake.selection import Selection
 from faultsift.model.clock import utc_now
 from faultsift.reports.overview import newest_fault_time
-from faultsift.reports.slos import SLO_PERIOD, measure, slo_targets
+from faultsift.reports.slos import SLO_PERIOD, measure
 from faultsift.reports.why import explain
 from faultsift.sift.describe import MAX_CLOCK_LEAD
 from faultsift.store.home import Home
@@ -57,7 +57,7 @@ def slo(
     opened, now = Home(home), utc_now()
     end = until.replace(tzinfo=until.tzinfo or UTC) if until else now
     period = Selection(end - SLO_PERIOD, end if until else end + MAX_CLOCK_LEAD)
-    readings = measure(connect(opened, period), slo_targets(opened), now)
+    readings = measure(opened, period, now)
     if as_json:
         print_json({reading.slo.name: reading.as_dict() for reading in readings})
     else:

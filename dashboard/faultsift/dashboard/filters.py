@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 import streamlit as st
 
 from faultsift.dashboard.address import bound
-from faultsift.lake.views import Selection
+from faultsift.lake.selection import Selection
 from faultsift.model.documents import parse_duration
 from faultsift.model.errors import FaultsiftError
 from faultsift.reports.overview import Period, reporting_period, senders

@@ -14,7 +14,7 @@ from faultsift.dashboard.identity import offer_sign_out, signed_in
 from faultsift.dashboard.pages import first_steps, incidents, pipeline, services, slos, triage
 from faultsift.dashboard.text import moment, notice
 from faultsift.dashboard.visit import Visit
-from faultsift.lake.views import EVERYTHING
+from faultsift.lake.selection import EVERYTHING
 from faultsift.model.clock import utc_now
 from faultsift.model.errors import FaultsiftError
 from faultsift.reports.access import within_reach

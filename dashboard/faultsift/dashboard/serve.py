@@ -5,6 +5,9 @@ It ends when its standard input closes, so it never outlives the process that st
 
 import os
 import sys
+import time
+from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 from threading import Thread
 from typing import Any
@@ -16,7 +19,10 @@ from streamlit import net_util
 from faultsift.agent.settings import load_settings
 from faultsift.agent.sign_in import Oidc
 from faultsift.dashboard.guard import own_origins, refuse_web_pages
+from faultsift.model.errors import FaultsiftError
 from faultsift.store.home import Home
+
+SUMMARISE_SECONDS = 60
 
 # These win over the user's own Streamlit configuration.
 _OPTIONS = {
@@ -52,6 +58,7 @@ def serve(home: Home, port: int, host: str = "127.0.0.1") -> None:
     origins = own_origins(settings, host, port)
     secrets = _auth(settings.dashboard.oidc, origins[0], home) if settings.dashboard else None
     Thread(target=_exit_when_input_closes, daemon=True).start()
+    Thread(target=_stay_ready, args=[home], daemon=True).start()
     _forbid_address_lookups()
     app = st.App(draw, secrets=secrets, middleware=[Middleware(refuse_web_pages, origins)])
     app.run(config={**_OPTIONS, "server.address": host, "server.port": port})
@@ -71,6 +78,18 @@ def _auth(oidc: Oidc, origin: str, home: Home) -> dict[str, Any]:
             "client_kwargs": {"scope": " ".join(scopes)},
         }
     }
+
+
+def _stay_ready(home: Home) -> None:
+    """Does ahead of time what the first visitor in an incident would otherwise wait for."""
+    from faultsift.lake.views import connect
+
+    for slow_to_import in "faultsift.dashboard.frame", "faultsift.learn.suggestions":
+        import_module(slow_to_import)
+    while True:
+        with suppress(FaultsiftError, OSError):  # a visitor is told of these
+            connect(home, views=["summary"]).close()
+        time.sleep(SUMMARISE_SECONDS)
 
 
 def _exit_when_input_closes() -> None:

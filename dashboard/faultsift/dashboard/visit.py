@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from faultsift.agent.settings import Settings
-from faultsift.lake.views import EVERYTHING, Selection
+from faultsift.lake.selection import EVERYTHING, Selection
 from faultsift.model.actor import Ability, Actor
 from faultsift.model.errors import ForbiddenError
 from faultsift.reports.access import within_reach

@@ -11,7 +11,7 @@ class Labeller:
     """It reads stored columns only, so it suits the lake as well as the stream."""
 
     def __init__(self, policy: Policy) -> None:
-        self._classes = policy.classes_by_id
+        self._policy = policy
         self._own = Classifier(policy.classes)
         self._builtin = Classifier(builtin_classes() if policy.builtin_classes else ())
         self.reads = sorted({*self._own.reads, *self._builtin.reads})
@@ -19,7 +19,10 @@ class Labeller:
     def __call__(self, faults: pl.DataFrame) -> pl.DataFrame:
         """Sets `class_id` and `cause`."""
         class_ids = self._own(faults).fill_null(self._builtin(faults)).alias("class_id")
-        causes = {name: self._classes[name].cause.value for name in class_ids.drop_nulls().unique()}
-        return faults.with_columns(
-            class_ids, cause=class_ids.replace_strict(causes, default=None, return_dtype=pl.String)
-        )
+        return faults.with_columns(class_ids, cause=causes_of(class_ids, self._policy))
+
+
+def causes_of(class_ids: pl.Series, policy: Policy) -> pl.Series:
+    classes = policy.classes_by_id
+    causes = {name: classes[name].cause.value for name in class_ids.drop_nulls().unique()}
+    return class_ids.replace_strict(causes, default=None, return_dtype=pl.String)

@@ -105,7 +105,7 @@ def _merge(home: Home, own: Claim, files: list[Row[Any]], now: datetime) -> int:
         faults = home.lake.scan(connection, these).sort("sequence").collect()
     if faults.height != sum(file.faults for file in files):
         return 0  # some have expired meanwhile
-    (merged,) = encode(faults, own)
+    (merged,) = encode(faults, own, indexed=True)
     merged.row["running_seconds"] = max(file.running_seconds for file in files)
     home.lake.stage([merged])
     with home.store.write() as connection:

@@ -2,9 +2,10 @@
 
 import fcntl
 import os
+import secrets
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from faultsift.model.errors import UnavailableError
@@ -15,6 +16,21 @@ def write_synced(path: Path, content: bytes | memoryview, mode: int = 0o666) -> 
         file.write(content)
         file.flush()
         os.fsync(file.fileno())
+
+
+def replace_synced(path: Path, content: bytes | memoryview) -> None:
+    """A reader finds the old file or the new one, and never a part."""
+    draft = path.with_name(secrets.token_hex(8))
+    write_synced(draft, content)
+    draft.replace(path)
+
+
+def drop_unused(folder: Path, seconds: float) -> None:
+    """For a folder of files that can be made again, and are touched on each use."""
+    for path in folder.iterdir():
+        with suppress(FileNotFoundError):
+            if path.stat().st_mtime < time.time() - seconds:
+                path.unlink()
 
 
 def sync_folder(path: Path) -> None:

@@ -18,11 +18,16 @@ from sqlalchemy import ColumnElement, Connection, func, select
 
 from faultsift.model.fault import LAKE
 from faultsift.store.database import Store
-from faultsift.store.disk import sync_folder, write_synced
+from faultsift.store.disk import drop_unused, sync_folder, write_synced
 from faultsift.store.positions import Claim
 from faultsift.store.tables import lake_files, retired_files
 
 FAULTS_PER_STRETCH = 100_000
+FAULTS_PER_ROW_GROUP = 50_000
+UNUSED_COPY_SECONDS = 3 * 3600
+SEARCHED_IDS = ("business_id", "correlation_id", "event_id")
+
+_SELDOM_ALIKE = ("time", "sequence", "message", "root_message", "stack_trace")
 
 
 class NewFile(NamedTuple):
@@ -30,8 +35,8 @@ class NewFile(NamedTuple):
     content: memoryview
 
 
-def encode(faults: pl.DataFrame, writer: Claim) -> Iterator[NewFile]:
-    """One file for each day of fault time."""
+def encode(faults: pl.DataFrame, writer: Claim, *, indexed: bool = False) -> Iterator[NewFile]:
+    """One file for each day of fault time. To index ids is slow, and is left to compaction."""
     for day, rows in _by_day(faults.select(LAKE.names())):
         facts = rows.select(
             pl.col("partition", "live").first(),
@@ -46,8 +51,23 @@ def encode(faults: pl.DataFrame, writer: Claim) -> Iterator[NewFile]:
         name = f"{facts['first_sequence']:012}_{writer.partition}_{writer.epoch}"
         path = f"date={day}/{name}_{secrets.token_hex(4)}.parquet"
         content = BytesIO()
-        rows.write_parquet(content, compression_level=1, row_group_size=FAULTS_PER_STRETCH // 2)
+        rows.write_parquet(
+            content,
+            compression_level=1,
+            row_group_size=FAULTS_PER_ROW_GROUP,
+            use_pyarrow=indexed,
+            pyarrow_options=_index_options(rows.height) if indexed else None,
+        )
         yield NewFile({"path": path, **facts}, content.getbuffer())
+
+
+def _index_options(faults: int) -> dict[str, Any]:
+    """With a Bloom filter, a search for an id reads only the row groups that have it."""
+    bloom_filter = {"ndv": min(faults, FAULTS_PER_ROW_GROUP), "fpp": 0.01}
+    return {
+        "bloom_filter_options": dict.fromkeys(SEARCHED_IDS, bloom_filter),
+        "use_dictionary": [name for name in LAKE if name not in (*SEARCHED_IDS, *_SELDOM_ALIKE)],
+    }
 
 
 def scan_files(files: list[str], **options: Any) -> pl.LazyFrame:
@@ -61,8 +81,9 @@ class Lake:
         self.address = str(path)
         self.faults = path / "faults"
         self.held = path / ".held"
+        self.summaries = path / ".summaries"
         self._staging = path / ".staging"
-        for folder in self.faults, self.held, self._staging:
+        for folder in self.faults, self.held, self.summaries, self._staging:
             folder.mkdir(parents=True, exist_ok=True)
 
     def stage(self, files: Iterable[NewFile]) -> list[dict[str, Any]]:
@@ -116,7 +137,7 @@ class Lake:
                     self._discard(path)
 
     def drop_unused_copies(self) -> None:
-        """A local lake has none."""
+        drop_unused(self.summaries, UNUSED_COPY_SECONDS)
 
     def files(self, connection: Connection, *conditions: ColumnElement[bool]) -> list[str]:
         """The committed files, in order of arrival, all readable."""

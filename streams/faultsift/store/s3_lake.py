@@ -1,8 +1,6 @@
 """The lake on S3. Readers work on local copies, which are safe to keep as files never change."""
 
 import os
-import secrets
-import time
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -11,11 +9,10 @@ from typing import Any
 
 from pyarrow.fs import FileSelector, FileType, S3FileSystem
 
-from faultsift.store.disk import write_synced
-from faultsift.store.lake import Lake, NewFile, flat_name, public_name
+from faultsift.store.disk import drop_unused, replace_synced
+from faultsift.store.lake import UNUSED_COPY_SECONDS, Lake, NewFile, flat_name, public_name
 from faultsift.store.places import S3
 
-UNUSED_COPY_SECONDS = 3 * 3600
 DOWNLOADS_AT_ONCE = 8
 
 
@@ -23,8 +20,9 @@ class S3Lake(Lake):
     """An object moves from `.staging` to `faults`, and when it is replaced, to `.retired`."""
 
     def __init__(self, place: S3, copies: Path) -> None:
-        self.held = copies / ".held"
-        self.held.mkdir(parents=True, exist_ok=True)
+        self.held, self.summaries = copies / ".held", copies / ".summaries"
+        for folder in self.held, self.summaries:
+            folder.mkdir(parents=True, exist_ok=True)
         self.address = place.url
         self._root = place.url.removeprefix("s3://").rstrip("/")
         self._s3 = S3FileSystem(
@@ -57,10 +55,8 @@ class S3Lake(Lake):
                 self._remove(key)
 
     def drop_unused_copies(self) -> None:
-        for copy in self.held.iterdir():
-            with suppress(FileNotFoundError):
-                if copy.stat().st_mtime < time.time() - UNUSED_COPY_SECONDS:
-                    copy.unlink()
+        super().drop_unused_copies()
+        drop_unused(self.held, UNUSED_COPY_SECONDS)
 
     def _discard(self, path: str) -> None:
         self._remove(self._staged(path))
@@ -87,9 +83,7 @@ class S3Lake(Lake):
         raise FileNotFoundError(f"{self.address} lacks {path}, which the store lists.")
 
     def _keep_copy(self, path: str, content: bytes | memoryview) -> None:
-        draft = self.held / secrets.token_hex(8)
-        write_synced(draft, content)
-        draft.replace(self.held / flat_name(path))
+        replace_synced(self.held / flat_name(path), content)
 
     def _move(self, source: str, target: str) -> None:
         try:

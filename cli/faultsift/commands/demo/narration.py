@@ -4,13 +4,11 @@ import shlex
 from collections import Counter
 from datetime import datetime
 
-import polars as pl
-
 from faultsift.commands.output import plain, print_facts
-from faultsift.lake.views import Selection, connect, fetch
+from faultsift.lake.selection import Selection
+from faultsift.lake.views import connect, fetch
 from faultsift.model.clock import utc_now
-from faultsift.reports.overview import list_storms
-from faultsift.reports.slos import SLO_PERIOD, measure, slo_targets
+from faultsift.reports.slos import SLO_PERIOD, measure
 from faultsift.store.home import Home
 
 _TO_TRY = (
@@ -85,8 +83,10 @@ class Narrator:
         with connect(self._home, Selection(self._began), ["storms", "audit"]) as database:
             # Read first, so that no stop is told before its storm.
             deeds = fetch(database, _DEEDS, began=self._began, told=self._last_told_deed)
-            storms = list_storms(database).filter("live", pl.col("under_way"))
-        for storm in storms.reverse().iter_rows(named=True):
+            storms = fetch(
+                database, "FROM storms WHERE live AND ended_at IS NULL ORDER BY started_at"
+            )
+        for storm in storms.iter_rows(named=True):
             if storm["storm_id"] not in self._told_storms:
                 self._told_storms.add(storm["storm_id"])
                 whose = " for ".join(filter(None, [storm["service"], storm["tenant"]]))
@@ -102,7 +102,7 @@ class Narrator:
         with connect(self._home, Selection(now - SLO_PERIOD)) as database:
             live = fetch(database, _LIVE_COUNTS, began=self._began).row(0, named=True)
             left = fetch(database, _WAITING_LETTERS).rows()
-            readings = measure(database, slo_targets(self._home), now)
+        readings = measure(self._home, Selection(now - SLO_PERIOD), now)
         print("\nSummary of the live traffic")
         print_facts((f"  {name}", f"{count:,}") for name, count in live.items())
         if left:

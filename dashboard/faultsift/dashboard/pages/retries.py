@@ -9,11 +9,10 @@ from faultsift.dashboard.address import choose
 from faultsift.dashboard.listings import listing
 from faultsift.dashboard.text import count, heading, moment
 from faultsift.dashboard.visit import Visit
-from faultsift.lake.views import connect
 from faultsift.reports.overview import start_of_newest
-from faultsift.reports.retries import audit_retries
+from faultsift.reports.retries import audit_retries, stacked_retries
 
-AUDITED_FAULTS = 1_000_000
+SEARCHED_FOR_STACKS = 1_000_000
 
 _FIGURES = {
     "helped": "Helped",
@@ -27,16 +26,7 @@ _FIGURES = {
 def draw(visit: Visit) -> None:
     heading("If every fault were retried", "Scored against the causes that the faults really had.")
     attempts = int(choose("attempts", {number: f"{number} attempts" for number in "359"}))
-    selection, service = visit.selection, None
-    if selection.services and len(selection.services) == 1:  # its stacks involve other services
-        (service,) = selection.services
-        selection = replace(selection, services=visit.reach.services)
-    since = start_of_newest(visit.home, AUDITED_FAULTS, selection)
-    if since:
-        selection = replace(selection, since=since)
-        st.caption(f"These are the faults since {moment(since)}. `faultsift retries` scores all.")
-    with connect(visit.home, selection, ["faults_today"]) as database:
-        audit = audit_retries(database, attempts, service)
+    audit = audit_retries(visit.home, visit.selection, attempts)
     if not audit["faults"]:
         st.caption("No faults in this period. Choose a longer one, or clear the filters.")
         return
@@ -51,10 +41,20 @@ def draw(visit: Visit) -> None:
         for at in audit["wrappers"]
     ]
     listing("wrappers", pl.DataFrame(wrappers), "None found.")
+    _draw_stacks(visit)
 
+
+def _draw_stacks(visit: Visit) -> None:
     heading("Stacked retries", "Services that each retry the same request multiply its calls.")
+    selection, service = visit.selection, None
+    if selection.services and len(selection.services) == 1:  # its stacks involve other services
+        (service,) = selection.services
+        selection = replace(selection, services=visit.reach.services)
+    if since := start_of_newest(visit.home, SEARCHED_FOR_STACKS, selection):
+        selection = replace(selection, since=since)
+        st.caption(f"Among the faults since {moment(since)}. `faultsift retries` searches all.")
     stacks = [
         at | {"layers": " x ".join(map("{service} {attempts}".format_map, at["layers"]))}
-        for at in audit["stacked_retries"]
+        for at in stacked_retries(visit.home, selection, service)
     ]
     listing("stacks", pl.DataFrame(stacks), "None found.")

@@ -14,10 +14,10 @@ from faultsift.dashboard.pages import letters
 from faultsift.dashboard.pages.switches import manage
 from faultsift.dashboard.text import Colour, ago, count, heading
 from faultsift.dashboard.visit import Visit
-from faultsift.lake.views import Selection, connect
-from faultsift.reports.overview import faults_over_time, list_storms
+from faultsift.lake.selection import Selection
+from faultsift.lake.views import connect
+from faultsift.reports.overview import faults_over_time, newest_storms
 from faultsift.reports.pipeline import newest_plans
-from faultsift.reports.rows import MAX_ROWS
 from faultsift.reports.services import ServiceStatus, list_services
 from faultsift.reports.steps import step_for
 
@@ -36,7 +36,7 @@ def draw(visit: Visit) -> None:
         return
     with st.container(gap="xsmall"):
         _draw_troubled(visit, statuses)
-    steps = newest_plans(visit.home, visit.selection)
+    steps = newest_plans(visit.home, visit.selection, visit.now)
     storms = _draw_rates(visit, steps)
     graph, table = st.columns([2, 3], gap="medium")
     with graph:
@@ -125,10 +125,9 @@ def _draw_rates(visit: Visit, steps: pl.DataFrame) -> pl.DataFrame:
 def _rates(
     visit: Visit, selection: Selection, span: timedelta
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
-    with connect(visit.home, selection, ["faults", "storms"]) as database:
-        return faults_over_time(database, step_for(span, MAX_BARS)), list_storms(database).head(
-            MAX_ROWS
-        )
+    step = step_for(span, MAX_BARS)
+    with connect(visit.home, selection, ["summary"], step=step) as database:
+        return faults_over_time(database, step), newest_storms(visit.home, selection, visit.now)
 
 
 def _draw_table(statuses: list[ServiceStatus]) -> None:

@@ -10,7 +10,7 @@ from faultsift.dashboard.forms import ask_reason, done, offer
 from faultsift.dashboard.listings import listing
 from faultsift.dashboard.text import count, facts, heading, moment, notice
 from faultsift.dashboard.visit import Visit
-from faultsift.lake.views import Selection
+from faultsift.lake.selection import Selection
 from faultsift.learn import triage
 from faultsift.learn.backtest import Backtest, backtest
 from faultsift.learn.suggestion import Suggestion

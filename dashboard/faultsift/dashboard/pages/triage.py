@@ -11,7 +11,7 @@ from faultsift.dashboard.listings import listing
 from faultsift.dashboard.pages import policy, retries, suggestion
 from faultsift.dashboard.text import count, heading
 from faultsift.dashboard.visit import Visit
-from faultsift.lake.views import EVERYTHING, Selection
+from faultsift.lake.selection import EVERYTHING, Selection
 from faultsift.learn import triage
 from faultsift.learn.choices import load_choices
 from faultsift.learn.suggestion import Suggestion

@@ -1,0 +1,117 @@
+"""The views that come from the store, as queries that the store itself runs."""
+
+from collections.abc import Callable
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from sqlalchemy import (
+    Column,
+    Select,
+    Subquery,
+    Table,
+    Text,
+    case,
+    func,
+    literal,
+    select,
+    type_coerce,
+)
+
+from faultsift.lake.selection import Selection
+from faultsift.model.incidents import FLAPPING_RELAPSES
+from faultsift.store import tables
+
+Query = Select[*tuple[Any, ...]]
+
+
+class _View(NamedTuple):
+    query: Callable[[datetime], Query]
+    first: str  # the columns that say from when until when a row holds
+    last: str
+
+
+def store_view(name: str, selection: Selection, now: datetime) -> Subquery:
+    query, first, last = STORE_VIEWS[name]
+    rows = query(now).subquery()
+    lasts_until = func.coalesce(rows.c[last], literal(now, tables.Instant))
+    chosen = selection.owns(rows) & selection.overlaps(rows.c[first], lasts_until)
+    return select(rows).where(chosen).subquery()
+
+
+def _incidents(now: datetime) -> Query:
+    own, tickets = tables.incidents.c, tables.tickets.c
+    # A backfill has no timer: its incidents go quiet as its service's fault time moves on.
+    clocks = select(own.service, func.max(own.last_time).label("time")).where(~own.live)
+    backfill = clocks.group_by(own.service).subquery()
+    clock = case((own.live, literal(now, tables.Instant)), else_=backfill.c.time)
+    resolved_at = func.coalesce(own.closed_at, case((own.quiet_until <= clock, own.quiet_until)))
+    state = case(
+        (resolved_at.is_not(None), "resolved"),
+        (own.acknowledged_by.is_not(None), "acknowledged"),
+        else_="open",
+    )
+    is_unplaced = own.live & own.placement.is_(None)
+    return (
+        select(
+            own.incident_id,
+            type_coerce(state, Text).label("state"),
+            *own["severity", "service", "tenant", "title", "class_id", "cause"],
+            *own["faults", "duplicates", "first_time", "last_time", "opened_at"],
+            resolved_at.label("resolved_at"),
+            case((own.closed_at.is_not(None), own.closed_by)).label("resolved_by"),
+            *own["acknowledged_by", "live", "fingerprint", "template", "storm_id", "business_ids"],
+            (own.relapses >= FLAPPING_RELAPSES).label("flapping"),
+            own.placement,
+            case((own.placement == "attached", tickets.incident_id)).label("attached_to"),
+            *tickets["tracker", "ticket_id", "ticket_url"],
+            own.ticketed_at,
+            case((is_unplaced, own.opened_at), else_=own.ticket_due_at).label("ticket_due_at"),
+        )
+        .select_from(tables.incidents)
+        .outerjoin(backfill, backfill.c.service == own.service)
+        .outerjoin(tables.tickets, tickets.key == own.ticket_key)
+    )
+
+
+def _storms(now: datetime) -> Query:
+    own = tables.storms.c
+    return select(
+        *own["storm_id", "service", "tenant", "started_at"],
+        case((own.ends_at <= now, own.ends_at)).label("ended_at"),
+        *own["faults", "peak", "live", "detected_at"],
+    )
+
+
+def _plans(_now: datetime) -> Query:
+    steps = tables.plan_steps.c
+    return select(
+        *_all_but(tables.plans, "service"),
+        steps.service,
+        *(
+            step.label(f"step_{step.name}")
+            for step in steps["id", "action", "state", "note", "ended_at"]
+        ),
+        steps.is_undo,
+    ).join(tables.plan_steps, steps.plan_id == tables.plans.c.id)
+
+
+def _all_but(table: Table, *left_out: str) -> list[Column[Any]]:
+    return [column for column in table.c if column.name not in left_out]
+
+
+def _table(table: Table, *left_out: str) -> Callable[[datetime], Query]:
+    return lambda _now: select(*_all_but(table, *left_out))
+
+
+STORE_VIEWS = {
+    "incidents": _View(_incidents, "first_time", "last_time"),
+    "storms": _View(_storms, "started_at", "ended_at"),
+    "rejects": _View(_table(tables.rejects, "digest"), "received_at", "received_at"),
+    "dead_letters": _View(_table(tables.dead_letters, "payload"), "parked_at", "ended_at"),
+    "actions": _View(
+        _table(tables.outbox, "body", "budget_from", "backs_off"), "created_at", "ended_at"
+    ),
+    "plans": _View(_plans, "created_at", "ended_at"),
+    "silences": _View(_table(tables.silences), "starts_at", "expires_at"),
+    "audit": _View(_table(tables.audit), "time", "time"),
+}

@@ -1,0 +1,106 @@
+"""The view `summary`: faults counted by hour and kind, under today's policy.
+
+A month of faults is too much to count again for every page. A large file never changes, so its
+counts are kept beside the lake, for each policy version that is asked about. Small files, and those
+that the period cuts, are read as they are, with one row a fault.
+"""
+
+import os
+from contextlib import suppress
+from dataclasses import replace
+from datetime import timedelta
+from io import BytesIO
+from pathlib import Path
+from threading import Lock
+
+import polars as pl
+from duckdb import DuckDBPyConnection, DuckDBPyRelation
+from sqlalchemy import ColumnElement, Connection, false, select
+
+from faultsift.lake.files import read_files
+from faultsift.lake.selection import Selection
+from faultsift.lake.today import Reclassifier, under_todays_policy
+from faultsift.store.disk import replace_synced
+from faultsift.store.home import Home
+from faultsift.store.tables import lake_files
+
+HOUR = timedelta(hours=1)
+FAULTS_WORTH_A_SUMMARY = 20_000
+
+# All that a rule can read, except messages.
+_KIND = """tenant, service, operation, dependency, fingerprint, template, root_type, exception_type,
+    error_code, status_code, class_id, cause"""
+_ONE_FAULT = f"""time, {_KIND}, 1::BIGINT AS faults, (verdict = 'duplicate')::BIGINT AS duplicates,
+    time AS first_time, time AS last_time, sequence AS first_sequence, incident_id,
+    CASE WHEN class_id IS NULL THEN left(coalesce(root_message, message), 1000) END AS example"""
+_AN_HOUR = f"""to_timestamp(epoch_ms(time) // 3600000 * 3600) AS time, {_KIND},
+    sum(faults)::BIGINT AS faults, sum(duplicates)::BIGINT AS duplicates,
+    min(time) AS first_time, max(time) AS last_time, min(first_sequence) AS first_sequence,
+    max(incident_id) AS incident_id, arg_min(example, first_sequence) AS example"""
+
+_writing = Lock()  # so that visitors who come together do not each do the work
+
+
+def summary(
+    database: DuckDBPyConnection,
+    home: Home,
+    connection: Connection,
+    selection: Selection,
+    step: timedelta,
+) -> DuckDBPyRelation:
+    is_large = lake_files.c.faults >= FAULTS_WORTH_A_SUMMARY
+    summarised = false() if step % HOUR else is_large & selection.of_whole_files()
+    rest = selection.of_files() & ~summarised
+    rows = selection.narrow(_faults_today(database, home, connection, rest)).project(_ONE_FAULT)
+
+    shelf = _Shelf(database, home, connection)
+    files = connection.execute(select(*lake_files.c["path", "policy_version"]).where(summarised))
+    if kept := [str(shelf.summary_of(*file)) for file in files.all()]:
+        anytime = replace(selection, since=None, until=None)
+        rows = rows.union(anytime.narrow(read_files(database, kept)))
+    return rows
+
+
+class _Shelf:
+    def __init__(self, database: DuckDBPyConnection, home: Home, connection: Connection) -> None:
+        self._database, self._home, self._connection = database, home, connection
+        self._today = Reclassifier(connection)
+
+    def summary_of(self, file: str, oldest_version: int) -> Path:
+        path = self._path(file, self._today.version)
+        with _writing:
+            try:
+                os.utime(path)
+            except FileNotFoundError:
+                rows = self._updated(file, oldest_version)
+                self._keep(path, self._counted(file) if rows is None else rows)
+        return path
+
+    def _updated(self, file: str, oldest_version: int) -> pl.DataFrame | None:
+        """The file's last summary under today's policy, where that takes no messages."""
+        for version in reversed(range(oldest_version, self._today.version)):
+            with suppress(FileNotFoundError):
+                earlier = pl.read_parquet(self._path(file, version).read_bytes())
+                return self._today.without_messages(earlier, version)
+        return None
+
+    def _counted(self, file: str) -> pl.DataFrame:
+        this = lake_files.c.path == file
+        faults = _faults_today(self._database, self._home, self._connection, this)
+        rows: pl.DataFrame = faults.project(_ONE_FAULT).aggregate(_AN_HOUR, "ALL").pl()
+        return rows
+
+    def _keep(self, path: Path, rows: pl.DataFrame) -> None:
+        content = BytesIO()
+        rows.write_parquet(content, compression_level=1)
+        replace_synced(path, content.getbuffer())
+
+    def _path(self, file: str, version: int) -> Path:
+        return self._home.lake.summaries / f"{Path(file).stem}.{version}.hourly"
+
+
+def _faults_today(
+    database: DuckDBPyConnection, home: Home, connection: Connection, files: ColumnElement[bool]
+) -> DuckDBPyRelation:
+    stored = read_files(database, home.lake.files(connection, files))
+    return under_todays_policy(database, stored, home.lake, connection, files)
