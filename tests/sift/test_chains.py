@@ -190,6 +190,7 @@ def test_a_log_line_before_the_trace_changes_nothing(trace):
         ),
         ("A.OuterException: a ---> System.FormatException: b", "System.FormatException", "b"),
         ("KeyError: 'sku'", "KeyError", "'sku'"),
+        ("requests.exceptions.ReadTimeout: slow", "requests.exceptions.ReadTimeout", "slow"),
         ("a.BException: one\ntwo\nCaused by: com.shop.Rejected", "com.shop.Rejected", "one\ntwo"),
         ("ODI-1226: Step fails.\nODI-1228: Task fails.", None, "ODI-1228: Task fails."),
         ("load user: query: dial tcp db:5432: refused", None, "dial tcp db:5432: refused"),
@@ -209,6 +210,7 @@ def test_finds_a_chain_that_has_no_frames(message, root_type, text):
     "message",
     [
         "payment declined: reason: unknown",
+        "sql.Open: unknown driver",
         "send mail: context deadline exceeded",
         "ledger returned 503: read tcp db:5432: connection reset",
         "state NEW ---> PAID is not allowed",

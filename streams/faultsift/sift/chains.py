@@ -29,8 +29,10 @@ _END_OF_HEADER = rf"(?:\A|\n)(?:{FRAME}|[ \t]*\.\.\. [0-9]+ [mcl]|goroutine [0-9
 _THROWN = r"[0-9A-Za-z_$]*(?:Exception|Error|Fault|Throwable)(?:\$[0-9A-Za-z]+)?"
 _QUALIFIED = rf"(?:[A-Za-z_][0-9A-Za-z_$]*\.)+{_THROWN}"
 _COLON = r"(?: \([0-9A-Fx-]+\)| \[[0-9A-Za-z_]+\])?:(?:\s|\z)"
+# Two packages at least, because Go's `sql.Open: text` names a function.
+_OPENS_WITH_A_CLASS = r"\A(?:[a-z][0-9a-z_]*\.){2,}[A-Z][0-9A-Za-z_$]*"
 TYPE_IN_HEADER = (
-    r"\A(?:[a-z][0-9a-z_]*\.){2,}[A-Z][0-9A-Za-z_$]*(?:: |:?(?m:$))"
+    rf"{_OPENS_WITH_A_CLASS}(?:: |:?(?m:$))"
     rf"|(?m:^){_THROWN}(?:{_COLON}|\z)"
     rf"|{_QUALIFIED}{_COLON}"
     rf'|(?:(?m:^)|[:>"] ){_QUALIFIED}(?m:$)'
@@ -92,9 +94,13 @@ def root_causes(faults: pl.DataFrame) -> pl.DataFrame:
         "chain": sent_type,
         "app_frame": message.clear(faults.height),
     }
-    # Two searches, because one for both is several times slower.
-    is_multiline = message.str.contains("\n", literal=True)
-    rows = (trace.is_not_null() | is_multiline | message.str.contains(_MAY_HOLD_A_CHAIN)).arg_true()
+    # Separate searches, because one for all is several times slower.
+    rows = (
+        trace.is_not_null()
+        | message.str.contains("\n", literal=True)
+        | message.str.contains(f"{_OPENS_WITH_A_CLASS}: ")
+        | message.str.contains(_MAY_HOLD_A_CHAIN)
+    ).arg_true()
     if rows.is_empty():
         return pl.DataFrame(causes)
     found = _read_chains(pl.DataFrame([sent_type, message, trace])[rows])
