@@ -10,7 +10,7 @@
         UNABLE_TO_VERIFY_LEAF_SIGNATURE, ERR_TLS_CERT_ALTNAME_INVALID, WRONG_VERSION_NUMBER]
     - template:
         - '(?i)PKIX path|x509: (certificate|cannot validate)|certificate (verify failed|has expired|is invalid)|self.signed certificate|unable to (get local issuer|verify the first|find valid) certific'
-        - '(?i)no subject alternative|no appropriate protocol|wrong version number|HTTP response to HTTPS client|unrecognized SSL message|alert: (protocol_version|unknown_ca|bad_certificate)'
+        - '(?i)no subject alternative|no appropriate protocol|wrong version number|HTTP response to HTTPS client|unrecognized SSL message|alert:? (protocol.version|unknown.ca|bad.certificate|handshake.failure)'
   examples: {message: 'Get "https://ledger.test": x509: certificate signed by unknown authority'}
 
 - id: network.connection_refused
@@ -41,7 +41,7 @@
   match:
     - exception_type: [UnknownHostException, UnresolvedAddressException, gaierror, NameResolutionError]
     - error_code: [ENOTFOUND, EAI_AGAIN, ERR_NAME_NOT_RESOLVED, NXDOMAIN]
-    - template: '(?i)no such host|name or service not known|failure in name resolution|nodename nor servname|getaddrinfo failed|(could not|unable to|failed to) (resolve|translate) host|name could not be resolved|server misbehaving|unknown (mysql server )?host'
+    - template: '(?i)no such host|no address associated|network (path|name) (was not found|is no longer)|name or service not known|failure in name resolution|nodename nor servname|getaddrinfo failed|(could not|unable to|failed to) (resolve|translate) host|name could not be resolved|server misbehaving|unknown (mysql server )?host'
   examples: {message: "dial tcp: lookup ledger.internal: no such host"}
 
 - id: network.unreachable

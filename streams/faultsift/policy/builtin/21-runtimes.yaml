@@ -60,7 +60,7 @@
     - exception_type: [ClassCastException, ArrayStoreException, InvalidCastException, AttributeError,
         NameError, UnboundLocalError, ReferenceError, RuntimeBinderException, IndentationError]
     - error_code: ERR_INVALID_ARG_TYPE
-    - template: '(?i)is not (a function|a constructor|iterable|callable|subscriptable|JSON serializable)|interface conversion:|unsupported operand type|unexpected keyword argument|positional arguments?|object has no attribute|cannot be cast to|values to unpack|unhashable type'
+    - template: '(?i)is not (a function|a constructor|iterable|callable|subscriptable|JSON serializable)|interface conversion:|unsupported operand type|unexpected keyword argument|positional arguments?|object has no attribute|cannot be cast to|cast object of type|values to unpack|unhashable type|React child'
   examples: {message: "TypeError: cart.total is not a function"}
 
 - id: code.logic_error
@@ -88,7 +88,7 @@
     - error_code: [MODULE_NOT_FOUND, ERR_MODULE_NOT_FOUND, ERR_REQUIRE_ESM, ERR_DLOPEN_FAILED,
         ERR_PACKAGE_PATH_NOT_EXPORTED]
     - template:
-        - '(?i)cannot find (module|package)|no module named|could not load file or assembly|cannot open shared object|no suitable driver|(cannot|failed to) load driver|unknown driver|executable file not found|command not found|could not find or load main class'
+        - '(?i)cannot find (module|package)|no module named|could not load file or assembly|cannot open shared object|no suitable driver|(cannot|failed to) load driver|unknown driver|executable file not found|command not found|could not find or load main class|(class|interface|trait) [^ ]+ (not found|does not exist)|load (dynamic|native|shared) librar'
         - '(?i)undefined symbol|symbol lookup error|library not loaded|DLL load failed|wrong ELF class|bad interpreter|is not recognized as (an internal|the name of)|cannot load such file|could not find (gem|driver)|compiled (against|with|by|for) a (different|newer|more recent)|requires? (python|node|php|ruby|java|go) ?(version|[<>=])'
   examples: {message: "ModuleNotFoundError: No module named 'yaml'"}
 
@@ -101,7 +101,7 @@
         No*BeanDefinitionException, NameNotFoundException, NoInitialContextException,
         MissingResourceException, TemplateDoesNotExist, TemplateNotFound]
     - error_code: ImproperlyConfigured
-    - template: '(?i)could not resolve placeholder|no qualifying bean|required a bean|unable to resolve service for type|no service for type|failed to configure a datasource|connectionstring property has not been'
+    - template: '(?i)could not resolve placeholder|no qualifying bean|required a bean|unable to resolve service for type|no service for type|failed to configure a datasource|keystore was tampered|connectionstring property has not been'
   examples: {message: "Could not resolve placeholder 'ledger.url' in value"}
 
 - id: auth.token_expired

@@ -1,0 +1,36 @@
+# The state of the world: something is full, or someone else has it.
+
+- id: resource.limit_reached
+  description: A fixed capacity or size limit has been reached.
+  cause: resource_exhausted
+  match:
+    - exception_type: &full ["*OutOfMemory*", "*OutOfSpace*", "*DiskFull*", "*PoolExhausted*", "*MemoryLimit*",
+        InsufficientStorage*, NotEnoughSpace*, NoSpace*, "*CapacityExceeded*", DataBufferLimitException, "507",
+        "*_FULL", "*OUT_OF_MEMORY", "*OUT_OF_SPACE", "*NO_SPACE", "*ALLOC_FAILED", "*INSUFFICIENT_RESOURCES",
+        "*MEMORY_LIMIT*", STORAGE_LIMIT_EXCEEDED, TOO_MANY_PARTS, TOO_MANY_SIMULTANEOUS_QUERIES, EADDRNOTAVAIL,
+        circuit_breaking_exception, es_rejected_execution_exception]
+    - error_code: *full
+    - template:
+        - '(?i)(out of|not enough|insufficient|no more|no free|no available|no idle|low on) ([a-z]+ ){0,2}(memory|disk|storage|space|heap|resource|capacity|thread|descriptor|address|ports|slots|worker|inode|buffer)'
+        - '(?i)(memory|heap|storage|disk|space|connection|thread|process|session|cursor|watcher)s? .{0,20}(limit|quota|usage|watermark).{0,40}(exceeded|reached)|exceed(s|ed|ing) .{0,40}(memory|storage|disk|heap|ephemeral|connection limit|cpu (time )?limit)'
+        - '(?i)(max(imum)?|limit (for|of|on)) (number of |open |total )(connections|sessions|threads|files?|clients|cursors|processes|shards|fields)|too many (open |active |concurrent )?(files|threads|processes|sessions|cursors|locks|parts)'
+        - '(?i)(buffer|storage|volume|partition|mailbox|heap|pool|table|log|cache|system|space|journal|store|drive) (is )?full\b|(could not|cannot|unable to) (allocate|extend) |allocation (of .{1,20} )?fail|all (pooled )?connections (are|were) in use'
+        - '(?i)oom.?kill|OOM when|heap limit|paging file|(disk|memory).?(pressure|alarm)|(resources|space) exceeded|fork.{0,20}resource temporarily unavailable|thread_?create.{0,10}failed|cannot assign requested address|rejected from .{0,40}(executor|pool)'
+  examples: {message: "Maximum number of sessions reached"}
+
+- id: state.clash
+  description: Someone else holds, changed or is working on the same thing.
+  cause: conflict
+  match:
+    - exception_type: ["*Conflict*", "*Concurrency*", Concurrent*Exception, Stale*, "*Deadlock*", Duplicate*,
+        "*NotUnique*", "*ExistsException", "*ExistsError", BadVersion*, "*VersionMismatch*", WrongExpectedVersion*,
+        WatchError, LockObtainFailedException, LockError, "*LockedException", "*AlreadyRunning*"]
+    - error_code: ["*ALREADY_EXISTS", "*AlreadyExists*", "*already_exists*", "*_CONFLICT", "*_LOCKED", "423",
+        DUPLICATE_*, UNABLE_TO_LOCK_ROW, BUSYGROUP, NodeExists, BadVersion, ETXTBSY, ENOTEMPTY, Stale*Error]
+    - template:
+        - '(?i)deadlock|contention|(could not|cannot|unable to|failed to|error) (acquir|obtain|get)[a-z]* ([a-z]+ ){0,2}lock\b|lock (is )?(already )?held|is (currently )?locked|(resource|file) (is )?busy|sharing violation'
+        - '(?i)already (been |being )?(exist|locked|in use|in progress|running|processed|used|registered|submitted|created|claimed|assigned|reserved|booked|a member|an object)|(is not|must be) unique'
+        - '(?i)another (operation|process|transaction|update|instance) .{0,40}(in progress|running)|(leased|owned|in use|being accessed|checked out) by (an)?other|(active|existing|currently a) lease|in [A-Z_]*IN_PROGRESS state'
+        - '(?i)\bconflict(s|ed|ing)?\b|(modified|changed|updated) (since|by someone|or deleted|in the meantime|concurrently)|(serialization|concurrency) failure|restart transaction|expected to affect|unexpected row count|non-fast-forward|updates were rejected'
+        - '(?i)(revision|generation|sequence number|etag|resource ?version).{0,30}(does not match|mismatch|stale|outdated|out of date)|(file|key|directory|name|record) exists($|[:.,])|directory not empty'
+  examples: {message: "Another operation is already in progress on this stack"}

@@ -1,0 +1,60 @@
+# Trouble that may pass. These advise a retry, so each sign must point to little else.
+
+- id: limit.throttled
+  description: The server is pacing the caller.
+  cause: rate_limited
+  match:
+    - exception_type: ["*RateLimit*", "*Throttl*", "*TooManyRequests*", FloodWait*, RetryAfter, ResourceExhausted, RequestLimit*]
+    - error_code: ["*RateLimited", "*RateLimitExceeded", "*RATE_LIMITED", "*Throttled", "*_THROTTLED", APIRateLimit*,
+        OVER_QUERY_LIMIT, quotaExceeded, dailyLimitExceeded, activityLimitReached, FLOOD_WAIT*, SLOW_DOWN, slow_down]
+    - template:
+        - '(?i)rate.?limit(s|ed|ing)?($|[^a-z])|throttl(ed|ing)|too many ([a-z]+ ){0,2}(requests|calls|attempts|messages|queries)|too (quickly|frequently|often|fast|many times)|limiting requests|flood control|wait of <|spike arrest|abuse detection'
+        - '(?i)(calls|requests?|tokens|queries|messages|emails|operations|transactions|writes|reads) (per|a|each|every|in (a|one|the last)) (<[*]>|sec|min|hour|day|month)|too many .{0,80}in the (last|past) '
+        - '(?i)(\brate|throughput) .{0,40}(exceed|too high)|exceed(s|ed) .{0,40}(\brate|throughput)\b|exhausted .{0,20}quota|(number of|maximum) (requests|calls) .{0,30}(exceeded|reached)|limit.{0,40}(retry after|try again in)'
+        - '(?i)(daily|hourly|monthly|per.user|usage|burst|concurren|sending|tps|qps).{0,20}(limit|cap|allowance).{0,20}(exceeded|reached)|(exceeded|reached|hit|over) .{0,30}(daily|hourly|monthly|request|call|sending|concurrency|usage).{0,12}(limit|cap\b|allowance)'
+  examples: {message: "You are sending messages too quickly"}
+
+- id: upstream.not_serving
+  description: The dependency is reachable but cannot serve just now.
+  cause: upstream_unavailable
+  match:
+    - exception_type: ["*Unavailable*", "*Overloaded*", "*ServerBusy*", "*TooBusy*", MasterNotDiscovered*,
+        NoAvailable*, "*NotServing*", NoLeader*, "*NotRunningYet*", PleaseHoldException, AllNodesFailed*]
+    - error_code: ["*_UNAVAILABLE", NOT_SERVING, TRYAGAIN, temporarily_unavailable, backendError, ServiceFailure,
+        InternalFailure, InternalServiceError, "520", "521", "523", "529", master_not_discovered_exception,
+        no_shard_available_action_exception, unavailable_shards_exception, MQRC_Q_MGR_NOT_AVAILABLE,
+        MQRC_Q_MGR_QUIESCING, CONNECTION_FORCED, PrimarySteppedDown, ShutdownInProgress]
+    - template:
+        - '(?i)(service|server|backend|upstream|cluster|database|broker|node|endpoint|api|system)s? (is |are )?(currently |temporarily |still )?(unavailable|unhealthy|down\b|offline|not (yet )?(ready|available|running)|shutting down|starting|restarting)'
+        - '(?i)\b(no|not have( an?y?)?) (available|healthy|alive|active|reachable|living) (server|backend|node|instance|host|endpoint|broker|replica|provider|connection)|\bno (server|backend|node|instance|host|broker|replica|provider|responder)s? (is |are )?available'
+        - '(?i)\b(no|lost|without) (cluster |known )?(quorum|leader)|no (primary|master) (exists|found|available|elected)|has no primary|stepped down|not enough replicas|cannot achieve consistency|(election|failover|shutdown|startup|restart|recovery) (is )?in progress'
+        - '(?i)(currently|temporarily) unable|(had|encountered|experienced) an (internal )?error.{0,60}(try again|retry|processing your request)|not accepting (new )?(connections|requests|writes)|too busy|at capacity|^(backend|upstream) (error$|fetch failed)'
+  examples: {message: "The search cluster is currently unavailable"}
+
+- id: timeout.too_slow
+  description: An answer did not come in time.
+  cause: timeout
+  match:
+    - exception_type: ["*Timeout", "*TimedOut*", "*DeadlineExceeded*", "*TimeOutException", Timeout*]
+    - error_code: [TIMEOUT, TIMEOUT_EXCEEDED, "*_TIMED_OUT", "*TimeLimitExceeded", RequestTimeout, DeadlineExceeded,
+        ReadTimeout, OpenTimeout, ESOCKETTIMEOUT, "522", "524"]
+    - template:
+        - '(?i)(did not|didn.t|failed to) (respond|complete|finish|reply|receive|observe).{0,60}(within|in time|timely)|no (response|reply|answer) .{0,40}(within|after)|(took|taking) too long|timedout|since batch creation|in metadata after'
+        - '(?i)(exceed(ed|s)|reached|longer than) .{0,30}(time-?out|deadline|time limit|execution time|run ?time|duration|wall.?(clock|time))|(time limit|execution time).{0,30}exceeded|deadline (has )?(passed|expired|elapsed|reached)|execution expired'
+  examples: {message: "The worker did not respond within 30 seconds"}
+
+- id: network.link_broken
+  description: The connection ended early.
+  cause: network
+  match:
+    - exception_type: ["*ConnectionError", "*ConnectionLost*", "*ConnectionFailed*", "*ConnectionReset*",
+        "*ConnectException", "*NetworkError", "*NetworkException", "*SocketError", "*Disconnect*", AutoReconnect,
+        RemoteProtocolError, StreamLostError, StreamReset*, ClientOSError, ClientPayloadError,
+        httpx.ReadError, httpx.WriteError, MalformedChunkCoding*, TruncatedChunk*, ConnectionShutdown*]
+    - error_code: [ECONNABORTED, ENOTCONN, ENETRESET, ERR_CONNECTION_*, ERR_NETWORK_*, ERR_INTERNET_DISCONNECTED,
+        ERR_EMPTY_RESPONSE, ERR_ADDRESS_UNREACHABLE, ERR_STREAM_PREMATURE_CLOSE, MQRC_CONNECTION_BROKEN,
+        MQRC_HOST_NOT_AVAILABLE, NETWORK_EXCEPTION, NT_STATUS_CONNECTION_*, SSL_ERROR_SYSCALL, RST_STREAM, GOAWAY]
+    - template:
+        - '(?i)(connection|socket|channel|transport) (was |is |has been )?([a-z]+ly )?(closed|closing|terminated|severed|interrupted|disconnected|shut ?down|ended)|(connect(ion)?|network|socket|communication) (attempts? )?(error|failure|failed)\b|error connecting|failed to connect'
+        - '(?i)reset by peer|end-of-file on|EOF detected|unexpected EOF (on|while reading)|early EOF|unexpected end of stream|ended prematurely|premature end of (content-length|chunk)|(other side|peer|transfer) (closed|shut down)|(recv|send) (error|failure)|TCP Provider|empty reply from|failed to respond$|^failed to fetch$'
+  examples: {message: "The socket was unexpectedly closed"}
