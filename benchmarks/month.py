@@ -55,9 +55,8 @@ def build_month(path: Path, faults: int) -> None:
             connection.execute(update(tables.positions).values(next_sequence=following))
         home.lake.publish(file["path"] for file in files)
     # `run` does this on a schedule, so a month of running has left suggestions and summaries.
-    print(
-        f"Summaries and suggestions from scratch: {measure(FAULTSIFT, 'suggest', '--home', path).seconds:.0f} s"
-    )
+    seconds = measure(FAULTSIFT, "suggest", "--home", path).seconds
+    print(f"Summaries and suggestions from scratch  {seconds:.0f} s")
 
 
 def _write_day(path: Path, count: int) -> None:

@@ -4,7 +4,7 @@ import pytest
 
 from faultsift.agent.settings import Settings
 from faultsift.dashboard.guard import own_origins
-from faultsift.lake.views import Selection
+from faultsift.lake.selection import Selection
 from faultsift.model.actor import Actor
 from faultsift.model.documents import load_document
 from faultsift.model.errors import FaultsiftError

@@ -8,7 +8,7 @@ import polars as pl
 import pytest
 from sqlalchemy import select
 
-from faultsift.lake.views import EVERYTHING
+from faultsift.lake.selection import EVERYTHING
 from faultsift.model.errors import UnavailableError
 from faultsift.reports import incidents, letters, overview, pipeline
 from faultsift.store.compaction import compact

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from faultsift.lake.views import Selection
+from faultsift.lake.selection import Selection
 from faultsift.learn.backtest import backtest
 from faultsift.model.documents import load_document
 from faultsift.policy.schema import Policy
