@@ -1,11 +1,10 @@
 """Times each dashboard page in Chromium on a month of faults, beside a plain DuckDB count.
 
 One day is sifted, and the other 29 are shifted copies of it: see `benchmarks.month`. A page's time
-runs from opening its address in a new tab until its script has ended and all its parts are drawn.
+runs from going to its address until its script has ended and all its parts are drawn.
 """
 
 import argparse
-import shutil
 import subprocess
 import time
 from collections.abc import Iterator
@@ -15,23 +14,39 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 import duckdb
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import BrowserContext, Page
 
 from benchmarks.measure import FAULTSIFT
 from benchmarks.month import DAYS, build_month
+from faultsift.learn import triage
 from faultsift.model.actor import FAULTSIFT as ITSELF
 from faultsift.model.clock import utc_now
 from faultsift.store.home import Home
-from faultsift.store.policies import apply_policy
+from faultsift.store.policies import apply_policy, policy_of
+from tests.support.browser import chromium
 
 PATIENCE_MS = 600_000
-NEW_CLASS = "classes: [{id: no_route_card, match: {message: no route card}, cause: configuration}]"
-DEEPER = {
+START_UP_SECONDS = 10
+RULE_ON_MESSAGES = "classes: [{id: card, match: {message: no route card}, cause: configuration}]"
+PAGES = {
+    "SLOs": "",
+    "Incidents": "incidents",
+    "Services": "services",
+    "Triage": "triage",
+    "Pipeline": "pipeline",
     "Behind an SLO": "?slo=unknown_to_classified_ratio",
     "One incident": "incidents?incident=INC-1",
-    "Search for an id": "incidents?q=ORD-000123",
     "Retry audit": "triage?view=retries",
+    "Search for an id": "incidents?q=ORD-000123",
 }
+# As a link within the dashboard does, and the browser's Back button.
+GO_TO = """path => new Promise(begun => {
+    new MutationObserver(begun).observe(
+        document.querySelector('[data-test-script-state]'),
+        {attributeFilter: ['data-test-script-state']});
+    history.pushState({}, '', '/' + path);
+    dispatchEvent(new PopStateEvent('popstate'));
+}).then(() => null)"""
 IS_DRAWN = """() =>
     document.querySelector('[data-test-script-state=notRunning] [data-testid=stElementContainer]')
     && !document.querySelector('[data-testid=stSkeleton], [data-testid=stSpinner]')
@@ -47,47 +62,66 @@ def main() -> None:
     options = parser.parse_args()
 
     with TemporaryDirectory() as folder:
-        home = Path(folder, "home")
-        build_month(home, options.faults)
-        counts = [_count(home) for _ in range(options.rounds)]
-        print(f"{counts[0][0]:,} faults over {DAYS} days")
-        print(f"DuckDB count by service  {median(seconds for _, seconds in counts):.2f} s\n")
-        with _served(home) as address, sync_playwright() as playwright:
-            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-            _time_pages(browser, address, home, options.rounds)
+        build_month(Path(folder, "home"), options.faults)
+        report(Path(folder, "home"), options.rounds)
 
 
-def _time_pages(browser: Browser, address: str, home: Path, rounds: int) -> None:
-    context = browser.new_context(viewport={"width": 1920, "height": 1200})
-    context.set_default_timeout(PATIENCE_MS)
-
-    def visit(url: str) -> float:
-        with context.new_page() as tab:
-            return _open(tab, url)
-
-    with context.new_page() as tab:
-        print(
-            f"First page after start-up, with an empty browser cache  {_open(tab, address):.2f} s"
-        )
-        links = tab.locator("[data-testid=stPageLink-NavLink]")
-        pages = dict(links.evaluate_all("all => all.map(at => [at.textContent, at.href])"))
-    assert pages, "the first page has no links"
-    pages |= {title: f"{address}/{path}" for title, path in DEEPER.items()}
-    first = {title: visit(url) for title, url in pages.items()}
-    again = {title: median(visit(url) for _ in range(rounds)) for title, url in pages.items()}
-    apply_policy(Home(home).store, ITSELF, NEW_CLASS, "policy.yaml", None, utc_now())
-    print(f"\n{'Seconds':20}{'first visit':>14}{f'median of {rounds}':>14}{'new policy':>14}")
-    for title, url in pages.items():
-        print(f"{title:20}{first[title]:14.2f}{again[title]:14.2f}{visit(url):14.2f}", flush=True)
+def report(home: Path, rounds: int) -> None:
+    counts = [_count(home) for _ in range(rounds)]
+    print(f"{counts[0][0]:,} faults over {DAYS} days")
+    print(f"DuckDB count by service  {median(seconds for _, seconds in counts):.2f} s")
+    with chromium() as browser, TemporaryDirectory() as empty:
+        context = browser.new_context(viewport={"width": 1920, "height": 1200})
+        context.set_default_timeout(PATIENCE_MS)
+        with _served(Path(empty)) as address:
+            seconds = median(_open(context, f"{address}/pipeline") for _ in range(rounds))
+            print(f"A new tab on an empty home  {seconds:.2f} s\n")
+        with _served(home) as address:
+            _time_pages(context, address, Home(home), rounds)
 
 
-def _open(tab: Page, url: str) -> float:
+def _time_pages(context: BrowserContext, address: str, home: Home, rounds: int) -> None:
+    tab = context.new_page()
+    tab.goto(f"{address}/triage?view=policy")
+    _until_drawn(tab)
+
+    def tour() -> list[float]:
+        return [_go_to(tab, path) for path in PAGES.values()]
+
+    columns = {"first visit": tour()}
+    columns["later"] = list(map(median, zip(*(tour() for _ in range(rounds)), strict=True)))
+    suggestion = triage.suggestions(home, utc_now())[0]
+    triage.accept(home, ITSELF, suggestion.id, suggestion.rule, None, utc_now())
+    columns["accepted rule"] = tour()
+    base = policy_of(home).version
+    apply_policy(home.store, ITSELF, RULE_ON_MESSAGES, "policy", None, utc_now(), base=base)
+    columns["other policy"] = tour()
+    tab.close()
+    columns["new tab"] = [_open(context, f"{address}/{path}") for path in PAGES.values()]
+
+    print(f"{'Seconds':20}" + "".join(f"{title:>15}" for title in columns))
+    for title, *figures in zip(PAGES, *columns.values(), strict=True):
+        print(f"{title:20}" + "".join(f"{seconds:15.1f}" for seconds in figures))
+
+
+def _go_to(tab: Page, path: str) -> float:
     started = time.perf_counter()
-    tab.goto(url, wait_until="commit")
+    tab.evaluate(GO_TO, path)
+    _until_drawn(tab)
+    return time.perf_counter() - started
+
+
+def _open(context: BrowserContext, url: str) -> float:
+    with context.new_page() as tab:
+        started = time.perf_counter()
+        tab.goto(url, wait_until="commit")
+        _until_drawn(tab)
+        return time.perf_counter() - started
+
+
+def _until_drawn(tab: Page) -> None:
     tab.wait_for_function(IS_DRAWN, polling=20)
-    seconds = time.perf_counter() - started
     assert not (errors := tab.get_by_test_id("stException").all_inner_texts()), errors
-    return seconds
 
 
 def _count(home: Path) -> tuple[int, float]:
@@ -102,7 +136,9 @@ def _served(home: Path) -> Iterator[str]:
     command = [FAULTSIFT, "run", "--port", "0", "--dashboard-port", "0", "--home", home]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
-            yield next(line.split()[1] for line in server.stdout if line.startswith("Dashboard:"))
+            address = next(line.split()[1] for line in server.stdout if "Dashboard:" in line)
+            time.sleep(START_UP_SECONDS)
+            yield address
         finally:
             server.terminate()
 

@@ -19,9 +19,10 @@ from sqlalchemy import ColumnElement, Connection, false, select
 
 from faultsift.lake.files import read_files
 from faultsift.lake.selection import Selection
-from faultsift.lake.today import Reclassifier, under_todays_policy
+from faultsift.lake.today import Hindsight, under_todays_policy
 from faultsift.store.disk import replace_synced
 from faultsift.store.home import Home
+from faultsift.store.policies import current_policy
 from faultsift.store.tables import lake_files
 
 HOUR = timedelta(hours=1)
@@ -64,10 +65,11 @@ def summary(
 class _Shelf:
     def __init__(self, database: DuckDBPyConnection, home: Home, connection: Connection) -> None:
         self._database, self._home, self._connection = database, home, connection
-        self._today = Reclassifier(connection)
+        self._version, _, policy = current_policy(connection)
+        self._today = Hindsight(connection, policy)
 
     def summary_of(self, file: str, oldest_version: int) -> Path:
-        path = self._path(file, self._today.version)
+        path = self._path(file, self._version)
         with _writing:
             try:
                 os.utime(path)
@@ -78,10 +80,10 @@ class _Shelf:
 
     def _updated(self, file: str, oldest_version: int) -> pl.DataFrame | None:
         """The file's last summary under today's policy, where that takes no messages."""
-        for version in reversed(range(oldest_version, self._today.version)):
+        for version in reversed(range(oldest_version, self._version)):
             with suppress(FileNotFoundError):
                 earlier = pl.read_parquet(self._path(file, version).read_bytes())
-                return self._today.without_messages(earlier, version)
+                return self._today.since(version).without_messages(earlier)
         return None
 
     def _counted(self, file: str) -> pl.DataFrame:

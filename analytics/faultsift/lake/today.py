@@ -7,8 +7,8 @@ import polars as pl
 from duckdb import DuckDBPyConnection, DuckDBPyRelation
 from sqlalchemy import ColumnElement, Connection
 
-from faultsift.sift.classify import Classifier
-from faultsift.sift.labels import Labeller, causes_of
+from faultsift.policy.schema import Policy
+from faultsift.sift.labels import Relabeller
 from faultsift.store.lake import Lake, scan_files
 from faultsift.store.policies import current_policy, policy_at
 from faultsift.store.tables import lake_files
@@ -45,39 +45,27 @@ def under_todays_policy(
     )
 
 
-class Reclassifier:
-    """A shortcut for the usual change of policy, an accepted suggestion, which only adds a rule."""
+class Hindsight:
+    """Classifies stored faults under one policy, whichever versions they were stored under."""
 
-    def __init__(self, connection: Connection) -> None:
-        self._connection = connection
-        self.version, _, self._policy = current_policy(connection)
-        self._additions = cache(self._added_since)
+    def __init__(self, connection: Connection, policy: Policy) -> None:
+        self.since = cache(
+            lambda version: Relabeller(policy_at(connection, version).policy, policy)
+        )
 
-    def without_messages(self, rows: pl.DataFrame, version: int) -> pl.DataFrame | None:
-        """Rows that were classified under `version`, as of today. None where that takes more."""
-        before, added = self._additions(version)
-        if added is None or not {*added.reads} <= {*rows.columns}:
-            return None
-        gained = added(rows)
-        if rows["class_id"].filter(gained.is_not_null()).is_in(before).any():
-            return None  # which of two own classes comes first can turn on the message
-        class_ids = gained.fill_null(rows["class_id"])
-        return rows.with_columns(class_ids, cause=causes_of(class_ids, self._policy))
+    def reads(self, stored: pl.LazyFrame) -> set[str]:
+        versions = stored.select("policy_version").unique().collect().to_series()
+        needs = (self.since(version).reads for version in versions)
+        return {"sequence", "policy_version", "class_id", "cause"}.union(*needs)
 
-    def _added_since(self, version: int) -> tuple[list[str], Classifier | None]:
-        """That version's own classes, and the rules added since, unless more has changed."""
-        before = policy_at(self._connection, version).policy
-        old = [(entry.id, match) for entry in before.classes for match in entry.match]
-        today = [(entry, match) for entry in self._policy.classes for match in entry.match]
-        kept = [(entry.id, match) for entry, match in today if (entry.id, match) in old]
-        if kept != old or before.builtin_classes != self._policy.builtin_classes:
-            return [], None
-        added = [
-            entry.model_copy(update={"match": (match,)})
-            for entry, match in today
-            if (entry.id, match) not in old
-        ]
-        return [entry.id for entry in before.classes], Classifier(added)
+    def __call__(self, stored: pl.DataFrame) -> pl.DataFrame:
+        """The rows keep their order."""
+        runs = stored["policy_version"].rle().struct.unnest()
+        parts = (
+            self.since(version)(stored.slice(end - length, length))
+            for (length, version), end in zip(runs.iter_rows(), runs["len"].cum_sum(), strict=True)
+        )
+        return pl.concat([stored.clear(), *parts])
 
 
 def _reclassified(lake: Lake, connection: Connection, chosen: ColumnElement[bool]) -> pl.DataFrame:
@@ -90,7 +78,7 @@ def _reclassified(lake: Lake, connection: Connection, chosen: ColumnElement[bool
             _known_under = version, text
             _known.clear()
         if unseen := [file for file in files if file not in _known]:
-            label = Labeller(policy)
+            label = Hindsight(connection, policy)
             for start in range(0, len(unseen), _FILES_AT_ONCE):
                 _known.update(_changes_in(unseen[start : start + _FILES_AT_ONCE], label))
         return pl.concat(
@@ -98,12 +86,10 @@ def _reclassified(lake: Lake, connection: Connection, chosen: ColumnElement[bool
         )
 
 
-def _changes_in(files: list[str], label: Labeller) -> dict[str, pl.DataFrame]:
+def _changes_in(files: list[str], label: Hindsight) -> dict[str, pl.DataFrame]:
     scan = scan_files(files, include_file_paths="file")
     changes = dict.fromkeys(files, _CHANGES.to_frame())
-    for stored in scan.select(
-        "file", "sequence", "class_id", "cause", *label.reads
-    ).collect_batches():
+    for stored in scan.select("file", *label.reads(scan)).collect_batches():
         today = label(stored)
         differs = stored["class_id"].ne_missing(today["class_id"]) | stored["cause"].ne_missing(
             today["cause"]

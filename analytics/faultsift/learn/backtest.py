@@ -1,6 +1,7 @@
 """Replays history through the core under two policies, and reports the difference. No effects."""
 
 from collections import defaultdict, deque
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
@@ -8,12 +9,12 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from faultsift.lake.selection import EVERYTHING, Selection
+from faultsift.lake.today import Hindsight
 from faultsift.model.fault import LAKE
 from faultsift.model.incidents import STALE_STORM, TALLY, Storm
 from faultsift.policy.schema import Policy
 from faultsift.sift.core import Sifted, State, sift
 from faultsift.sift.incidents import incident_keys
-from faultsift.sift.labels import Labeller
 from faultsift.sift.windows import Windows
 from faultsift.store.home import Home
 from faultsift.store.policies import current_policy
@@ -21,7 +22,7 @@ from faultsift.store.policies import current_policy
 NAMED_FAULTS = 10_000
 
 # Slow to read, and the core only copies them, unless a rule reads them.
-_BULKY = {"message", "root_message", "stack_trace", "attributes", "instance_id"}
+_BULKY = {"message", "root_message", "stack_trace", "attributes", "instance_id", "reason"}
 _SWITCH = [
     "service",
     "template",
@@ -64,22 +65,22 @@ class Backtest:
 
 
 def backtest(home: Home, proposed: Policy, selection: Selection = EVERYTHING) -> Backtest:
-    with home.store.read() as connection:
-        today = current_policy(connection).policy
-        stretches = list(home.lake.in_order(connection, selection.of_files()))
-    before, after = _Replay(today), _Replay(proposed)
-    unread = _BULKY - {*before.label.reads, *after.label.reads}
-    blanks = [pl.lit(None, LAKE[name]).alias(name) for name in unread]
-
     event_ids: list[str] = []
     switches = [pl.DataFrame(schema={**dict.fromkeys(_SWITCH, pl.String), "faults": pl.UInt32})]
-    for stretch in stretches:
-        stored = stretch.filter(selection.of_faults()).with_columns(blanks).collect()
-        for lane, faults in stored.group_by("partition", "live", maintain_order=True):
-            switched = _switched(before(faults, lane), after(faults, lane))
-            switches.append(switched.group_by(_SWITCH).len("faults"))
-            renamed = switched.filter(pl.col("class_before").ne_missing(pl.col("class_after")))
-            event_ids += renamed["event_id"].head(NAMED_FAULTS - len(event_ids)).to_list()
+    with home.store.read() as connection, ThreadPoolExecutor(1) as beside:
+        before, after = _Replay(current_policy(connection).policy), _Replay(proposed)
+        today, under_proposed = (Hindsight(connection, each.policy) for each in (before, after))
+        for stretch in home.lake.in_order(connection, selection.of_files()):
+            unread = _BULKY - today.reads(stretch) - under_proposed.reads(stretch)
+            blanks = [pl.lit(None, LAKE[name]).alias(name) for name in unread]
+            stored = stretch.filter(selection.of_faults()).with_columns(blanks).collect()
+            for lane, faults in stored.group_by("partition", "live", maintain_order=True):
+                as_today = beside.submit(before, today(faults), lane)
+                as_proposed = after(under_proposed(faults), lane)
+                switched = _switched(as_today.result(), as_proposed)
+                switches.append(switched.group_by(_SWITCH).len("faults"))
+                renamed = switched.filter(pl.col("class_before").ne_missing(pl.col("class_after")))
+                event_ids += renamed["event_id"].head(NAMED_FAULTS - len(event_ids)).to_list()
 
     kinds = pl.concat(switches).group_by(_SWITCH).agg(pl.col("faults").sum())
     kinds = kinds.sort("faults", *_SWITCH, descending=True)
@@ -119,21 +120,20 @@ class _Lane:
 
 class _Replay:
     def __init__(self, policy: Policy) -> None:
-        self.label = Labeller(policy)
         self.faults = 0
-        self._policy = policy
+        self.policy = policy
         self._lanes: defaultdict[object, _Lane] = defaultdict(_Lane)
         self._unclassified = self._duplicates = 0
         self._openings: list[tuple[datetime, str, str | None]] = []
         self._shutdowns: set[str] = set()
 
     def __call__(self, faults: pl.DataFrame, which: object) -> pl.DataFrame:
-        lane, faults = self._lanes[which], self.label(faults)
-        faults = faults.with_columns(incident_keys(faults, self._policy))
+        lane = self._lanes[which]
+        faults = faults.with_columns(incident_keys(faults, self.policy))
         joinable = lane.incidents.join(faults.select("incident_key"), "incident_key", "semi")
         earliest = faults.select(pl.col("time").min()).item()
         raging = [storm for storm in lane.storms.values() if storm.ends_at > earliest]
-        sifted = sift(faults, State(lane.windows, raging, joinable), self._policy)
+        sifted = sift(faults, State(lane.windows, raging, joinable), self.policy)
 
         lane.windows = sifted.windows
         lane.storms |= {storm.storm_id: storm for storm in sifted.storms}
@@ -156,10 +156,10 @@ class _Replay:
             faults.filter(in_time).drop_nulls("storm_id").group_by("storm_id", "service", "tenant")
         )
         for storm_id, service, tenant, rate in peaks.agg(pl.col("stop_rate").max()).iter_rows():
-            entry = self._policy.service(service)
+            entry = self.policy.service(service)
             may_stop = entry.on_storm == "stop" and not entry.protected
             is_everyone = tenant is None or entry.tenants == (tenant,)
-            if may_stop and is_everyone and rate >= self._policy.storm_rule(service).threshold:
+            if may_stop and is_everyone and rate >= self.policy.storm_rule(service).threshold:
                 self._shutdowns.add(storm_id)
 
     def totals(self) -> dict[str, float | None]:
@@ -181,7 +181,7 @@ class _Replay:
             times = recent[sender := tuple(names)]
             while times and times[0] <= time - timedelta(hours=1):
                 times.popleft()
-            if len(times) < self._policy.tickets.per_hour:
+            if len(times) < self.policy.tickets.per_hour:
                 times.append(time)
                 rolling_up.discard(sender)
                 tickets += 1

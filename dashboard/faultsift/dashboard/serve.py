@@ -83,7 +83,9 @@ def _auth(oidc: Oidc, origin: str, home: Home) -> dict[str, Any]:
 def _stay_ready(home: Home) -> None:
     """Does ahead of time what the first visitor in an incident would otherwise wait for."""
     from faultsift.lake.views import connect
+    from faultsift.policy.builtin import builtin_classes
 
+    builtin_classes()
     for slow_to_import in "faultsift.dashboard.frame", "faultsift.learn.suggestions":
         import_module(slow_to_import)
     while True:

@@ -1,8 +1,9 @@
-"""Gives faults their class and cause under one policy: its own classes, then the built-in ones."""
+"""Gives faults their class and cause under a policy: its own classes, then the built-in ones."""
 
 import polars as pl
 
 from faultsift.policy.builtin import builtin_classes
+from faultsift.policy.classes import FaultClass
 from faultsift.policy.schema import Policy
 from faultsift.sift.classify import Classifier
 
@@ -14,15 +15,63 @@ class Labeller:
         self._policy = policy
         self._own = Classifier(policy.classes)
         self._builtin = Classifier(builtin_classes() if policy.builtin_classes else ())
-        self.reads = sorted({*self._own.reads, *self._builtin.reads})
+        self.reads = {*self._own.reads, *self._builtin.reads}
 
     def __call__(self, faults: pl.DataFrame) -> pl.DataFrame:
         """Sets `class_id` and `cause`."""
-        class_ids = self._own(faults).fill_null(self._builtin(faults)).alias("class_id")
-        return faults.with_columns(class_ids, cause=causes_of(class_ids, self._policy))
+        return _named(faults, self._own(faults).fill_null(self._builtin(faults)), self._policy)
 
 
-def causes_of(class_ids: pl.Series, policy: Policy) -> pl.Series:
+class Relabeller:
+    """Gives faults that were classified under one policy their classes under another.
+
+    The usual change only adds rules. Then a fault that no own class takes keeps what it has, and
+    the built-in classes, which read whole messages, need not run again.
+    """
+
+    def __init__(self, before: Policy, after: Policy) -> None:
+        self._before, self._after = before, after
+        added = _added_rules(before, after)
+        self._afresh = Labeller(after) if added is None else None
+        self._added = Classifier(added or ())
+        self._own = Classifier(after.classes if added else ())
+        self.reads = {*(self._afresh or self._own).reads}
+
+    def __call__(self, faults: pl.DataFrame) -> pl.DataFrame:
+        if self._afresh:
+            return self._afresh(faults)
+        return _named(faults, self._own(faults).fill_null(faults["class_id"]), self._after)
+
+    def without_messages(self, kinds: pl.DataFrame) -> pl.DataFrame | None:
+        """The same for rows that have no message. None where the answer could turn on one."""
+        if self._afresh or not {*self._added.reads} <= {*kinds.columns}:
+            return None
+        gained = self._added(kinds)
+        contested = kinds["class_id"].filter(gained.is_not_null())
+        if contested.is_in([entry.id for entry in self._before.classes]).any():
+            return None
+        return _named(kinds, gained.fill_null(kinds["class_id"]), self._after)
+
+
+def _added_rules(before: Policy, after: Policy) -> list[FaultClass] | None:
+    """None if a rule has also gone or moved."""
+    old = [(entry.id, match) for entry in before.classes for match in entry.match]
+    new = [(entry, match) for entry in after.classes for match in entry.match]
+    kept = [(entry.id, match) for entry, match in new if (entry.id, match) in old]
+    if kept != old or before.builtin_classes != after.builtin_classes:
+        return None
+    return [
+        entry.model_copy(update={"match": (match,)})
+        for entry, match in new
+        if (entry.id, match) not in old
+    ]
+
+
+def _named(faults: pl.DataFrame, class_ids: pl.Series, policy: Policy) -> pl.DataFrame:
+    """A built-in class of an earlier release may be gone. Its faults keep their cause."""
     classes = policy.classes_by_id
-    causes = {name: classes[name].cause.value for name in class_ids.drop_nulls().unique()}
-    return class_ids.replace_strict(causes, default=None, return_dtype=pl.String)
+    causes = {name: classes[name].cause.value for name in class_ids.unique() if name in classes}
+    cause = class_ids.replace_strict(causes, default=None, return_dtype=pl.String)
+    if cause.null_count() > class_ids.null_count():
+        cause = cause.fill_null(faults["cause"])
+    return faults.with_columns(class_id=class_ids, cause=cause)

@@ -41,18 +41,23 @@ def draw(visit: Visit) -> None:
     }
     with states:
         group = _GROUPS[choose("state", labels)]
-    rows = find_incidents(visit.home, visit.selection, visit.now, text, group)
-    listing(
-        "incidents",
-        rows.with_columns(pl.col("class_id").fill_null("unclassified")),
-        "No incident has these words."
-        if text
-        else "No incidents here. Choose a longer period, or clear the filters. Warnings, and "
-        "retries with attempts left, open one only when they repeat.",
-        columns="incident_id state severity service tenant title faults last_time class_id "
-        "ticket_id",
-        visible=8 if text else 18,
-    )
+    if any(counts[state] for state in group):
+        rows = find_incidents(visit.home, visit.selection, visit.now, text, group)
+        listing(
+            "incidents",
+            rows.with_columns(pl.col("class_id").fill_null("unclassified")),
+            "",
+            columns="incident_id state severity service tenant title faults last_time class_id "
+            "ticket_id",
+            visible=8 if text else 18,
+        )
+    elif text:
+        st.caption("No incident has these words.")
+    else:
+        st.caption(
+            "No incidents here. Choose a longer period, or clear the filters. Warnings, and "
+            "retries with attempts left, open one only when they repeat."
+        )
     if text:
         _draw_faults_with_id(visit, text)
     _draw_silences(visit)
