@@ -4,7 +4,7 @@ import polars as pl
 from sqlalchemy import Connection, select
 
 from faultsift.store import tables
-from faultsift.store.database import read_frame
+from faultsift.store.frames import read_frame
 from faultsift.store.policies import current_policy
 
 

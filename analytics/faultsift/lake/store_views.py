@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import (
     Column,
-    Select,
     Subquery,
     Table,
     Text,
@@ -20,8 +19,7 @@ from sqlalchemy import (
 from faultsift.lake.selection import Selection
 from faultsift.model.incidents import FLAPPING_RELAPSES
 from faultsift.store import tables
-
-Query = Select[*tuple[Any, ...]]
+from faultsift.store.frames import Query
 
 
 class _View(NamedTuple):

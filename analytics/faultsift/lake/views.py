@@ -17,7 +17,7 @@ from faultsift.lake.summaries import HOUR, summary
 from faultsift.lake.today import under_todays_policy
 from faultsift.model.clock import utc_now
 from faultsift.store import tables
-from faultsift.store.database import read_frame
+from faultsift.store.frames import read_frame
 from faultsift.store.home import Home
 
 VIEWS = ("faults", "faults_today", "compliance", *STORE_VIEWS)

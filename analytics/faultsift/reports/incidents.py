@@ -20,7 +20,7 @@ from faultsift.reports.steps import step_for
 from faultsift.reports.why import PLACEMENTS
 from faultsift.sift.decide import NEXT
 from faultsift.store import tables
-from faultsift.store.database import read_frame
+from faultsift.store.frames import read_frame
 from faultsift.store.home import Home
 from faultsift.store.lake import SEARCHED_IDS
 from faultsift.store.policies import current_masker, current_policy

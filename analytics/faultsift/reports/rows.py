@@ -2,8 +2,7 @@
 
 import polars as pl
 
-from faultsift.lake.store_views import Query
-from faultsift.store.database import read_frame
+from faultsift.store.frames import Query, read_frame
 from faultsift.store.home import Home
 
 MAX_ROWS = 500

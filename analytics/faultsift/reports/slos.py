@@ -13,7 +13,7 @@ from faultsift.lake.views import add_table, connect
 from faultsift.model.documents import spell_duration
 from faultsift.policy.slo_targets import SloTargets
 from faultsift.reports.steps import start_of
-from faultsift.store.database import read_frame
+from faultsift.store.frames import read_frame
 from faultsift.store.home import Home
 from faultsift.store.policies import policy_of
 

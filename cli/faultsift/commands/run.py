@@ -1,6 +1,7 @@
 """`faultsift run`."""
 
 import asyncio
+import gc
 import sys
 from contextlib import AsyncExitStack
 
@@ -49,6 +50,7 @@ def run(
 async def _run(
     home: Home, host: str, port: int, dashboard_host: str, dashboard_port: int | None
 ) -> None:
+    gc.freeze()  # what start-up has loaded stays, so no collection need go through it
     stop, settings, link = asyncio.Event(), load_settings(home), None
     on_stop_signal(stop.set)
     if dashboard_port is not None:

@@ -8,13 +8,13 @@ from faultsift.model.batch import Batch
 from faultsift.sift.describe import conceal, stable_hashes
 from faultsift.store.dead_letters import seal_payloads
 from faultsift.store.home import Home
-from faultsift.store.policies import current_masker
+from faultsift.store.policies import PolicyVersion, masker_of
 
 MAX_REJECT_CHARACTERS = {"reason": 500, "record": 2_000}
 
 
-def conceal_batch(home: Home, batch: Batch) -> Batch:
-    masker, faults, rejects = current_masker(home), batch.faults, batch.rejects
+def conceal_batch(home: Home, batch: Batch, current: PolicyVersion) -> Batch:
+    masker, faults, rejects = masker_of(home, current), batch.faults, batch.rejects
     if faults.height:
         faults = seal_payloads(conceal(faults, masker), home.keys)
     if rejects.height:

@@ -10,7 +10,7 @@ from faultsift.policy.schema import Policy
 from faultsift.sift.redelivery import HAS_OWN_ID, REDELIVERY_INPUTS, Deliveries, drop_redelivered
 from faultsift.sift.windows import WINDOW_INPUTS, Windows, advance, generation_length
 from faultsift.store.lake import Lake
-from faultsift.store.positions import HOUR_SECONDS
+from faultsift.store.positions import HOUR_SECONDS, Position
 from faultsift.store.tables import lake_files
 
 State = TypeVar("State")
@@ -27,16 +27,18 @@ class AsOf(Generic[State]):
 def recall_windows(
     lake: Lake,
     connection: Connection,
-    partition: int,
+    position: Position,
     known: AsOf[Windows],
     live: bool,
     policy: Policy,
 ) -> Windows:
     """Brings windows up to date by replaying what was stored since, by whichever process."""
+    if known.next_sequence == position.next_sequence:
+        return known.state
     unseen = (
         (lake_files.c.last_sequence >= known.next_sequence)
         & (lake_files.c.live == live)
-        & (lake_files.c.partition == partition)
+        & (lake_files.c.partition == position.partition)
     )
     newest = connection.scalar(select(func.max(lake_files.c.last_received_at)).where(unseen))
     windows = known.state
@@ -50,13 +52,15 @@ def recall_windows(
 
 
 def recall_deliveries(
-    lake: Lake, connection: Connection, partition: int, known: AsOf[Deliveries], hour: int
+    lake: Lake, connection: Connection, position: Position, known: AsOf[Deliveries], hour: int
 ) -> Deliveries:
     deliveries = known.state
+    if known.next_sequence == position.next_sequence:
+        return deliveries
     for past in range(max(hour - 1, deliveries.hour), hour + 1):
         running = lake_files.c.running_seconds
         in_hour = (
-            (lake_files.c.partition == partition)
+            (lake_files.c.partition == position.partition)
             & (running >= past * HOUR_SECONDS)
             & (running < (past + 1) * HOUR_SECONDS)
         )

@@ -52,13 +52,14 @@ class Sifter:
         self._clock = clock
         self._started_at = clock()
         self._claim = Claim(partition, epoch=-1)
+        self._has_left_files = False
         self._deliveries = AsOf(Deliveries())
         self._windows: dict[bool, tuple[int, AsOf[Windows]]] = {}  # by `live`, with policy version
 
     def prepare(self, batch: Batch) -> Prepared:
-        if not batch.is_concealed:
-            batch = conceal_batch(self._home, batch)
         current = policy_of(self._home)
+        if not batch.is_concealed:
+            batch = conceal_batch(self._home, batch, current)
         faults = batch.faults
         if faults.height:
             faults = describe(faults, _labeller(current.version, current.text)).with_columns(
@@ -90,13 +91,14 @@ class Sifter:
                 return self._sift_and_store(prepared.batch, prepared.policy)
 
     def _sift_and_store(self, batch: Batch, current: PolicyVersion) -> Receipt:
-        lake, sifted, partition = self._home.lake, None, self._claim.partition
-        lake.recover(self._home.store, self._claim)
+        lake, sifted = self._home.lake, None
+        if self._has_left_files:
+            lake.recover(self._home.store, self._claim)
         with self._home.store.read() as connection:
             before = claimed_position(connection, self._claim)
             after = self._run_clock(before)
             hour = hour_of_running(after.running_seconds)
-            recalled = recall_deliveries(lake, connection, partition, self._deliveries, hour)
+            recalled = recall_deliveries(lake, connection, before, self._deliveries, hour)
             faults, news = part_alert_news(connection, batch.faults)
             faults, deliveries = drop_redelivered(recalled, faults, hour)
             forgotten = deliveries.contents.dropped_early - recalled.contents.dropped_early
@@ -104,7 +106,7 @@ class Sifter:
                 faults = _number(faults, before)
                 known = self._known_windows(batch.live, current.version)
                 state = State(
-                    recall_windows(lake, connection, partition, known, batch.live, current.policy),
+                    recall_windows(lake, connection, before, known, batch.live, current.policy),
                     joinable_storms(connection, faults),
                     joinable_incidents(connection, faults),
                 )
@@ -116,7 +118,9 @@ class Sifter:
             next_sequence=before.next_sequence + faults.height,
             offsets=batch.offsets or before.offsets,
         )
+        self._has_left_files = True
         store_batch(self._home, Commit(before, after, sifted, news, batch.rejects, batch.progress))
+        self._has_left_files = False
 
         # Only now may memory move on: a batch that failed must not count as seen.
         self._deliveries = AsOf(deliveries, after.next_sequence)
@@ -161,10 +165,12 @@ def _count(sifted: Sifted | None) -> Receipt:
     receipt = Receipt()
     if sifted:
         faults = sifted.faults
-        receipt.update(dict(faults["verdict"].value_counts().iter_rows()))
+        duplicates, first = int((faults["verdict"] == "duplicate").sum()), faults["sequence"][0]
         receipt.update(
+            new=faults.height - duplicates,
+            duplicate=duplicates,
             unclassified=faults["class_id"].null_count(),
-            storms=sum(storm.sequence >= faults["sequence"][0] for storm in sifted.storms),
+            storms=sum(storm.sequence >= first for storm in sifted.storms),
             incidents=sifted.opened.height,
         )
     return receipt

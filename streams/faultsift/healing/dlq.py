@@ -12,7 +12,8 @@ from faultsift.healing.letters import IS_RELEASED, is_behind_another
 from faultsift.model.actor import Actor
 from faultsift.model.errors import FaultsiftError, NotFoundError
 from faultsift.store import audit
-from faultsift.store.database import Store, read_frame
+from faultsift.store.database import Store
+from faultsift.store.frames import read_frame
 from faultsift.store.home import Home
 from faultsift.store.tables import dead_letters as letters
 

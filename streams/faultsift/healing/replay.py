@@ -34,13 +34,13 @@ from faultsift.tickets.silences import load_silences, silenced_until
 _PROBE_ALLOWANCE = 2  # an attempt's time covers the call, and a probe after its failure
 _PACING_ALLOWANCE = timedelta(seconds=5)
 
+_WITH_RELEASED = select(letters.c.service).where(IS_RELEASED).distinct()
+
 
 def next_letters(connection: Connection, controls: Controls, now: datetime) -> list[Row[Any]]:
     """The released letters whose turn it is. Few are in the outbox at once, so a stop works."""
     chosen: list[Row[Any]] = []
-    for service in connection.scalars(
-        select(letters.c.service).where(IS_RELEASED).distinct()
-    ).all():
+    for service in connection.scalars(_WITH_RELEASED).all():
         if (
             service in controls
             and controls[service].replay

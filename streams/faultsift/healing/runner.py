@@ -21,14 +21,14 @@ from faultsift.tickets.desk import Desk
 
 OPPOSITE = {"stop": "start", "start": "stop"}
 
+_UNDER_WAY = select(plans).where(plans.c.ended_at.is_(None)).order_by(plans.c.id)
+
 
 def movable_plans(connection: Connection) -> list[Row[Any]]:
     """Those with a step to begin, or with none left. Plans that share a service take turns."""
     movable = []
     taken: set[str] = set()
-    for plan in connection.execute(
-        select(plans).where(plans.c.ended_at.is_(None)).order_by(plans.c.id)
-    ).all():
+    for plan in connection.execute(_UNDER_WAY).all():
         steps = steps_of(connection, plan.id)
         own = {step.service for step in steps}
         if not own & taken and not any(step.state in ("sending", "checking") for step in steps):

@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import Connection, select
 
-from faultsift.store.database import upsert
+from faultsift.store.rows import upsert
 from faultsift.store.tables import services
 
 

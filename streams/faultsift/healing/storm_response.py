@@ -19,10 +19,13 @@ from faultsift.tickets.silences import silenced_until
 
 KNOWN_TENANTS_PERIOD = timedelta(days=30)
 
+_UNANSWERED = select(storms).where(
+    storms.c.live, storms.c.alarm_at.is_distinct_from(storms.c.answered_at)
+)
+
 
 def unanswered_alarms(connection: Connection) -> list[Row[Any]]:
-    is_new = storms.c.alarm_at.is_distinct_from(storms.c.answered_at)
-    return list(connection.execute(select(storms).where(storms.c.live, is_new)))
+    return list(connection.execute(_UNANSWERED))
 
 
 def answer(desk: Desk, controls: Controls, storm: Row[Any]) -> None:

@@ -48,6 +48,13 @@ _NO_VALUE = [
     "NaN",
 ]
 _TYPES = {**FAULT, "payload": pl.Binary()}
+_NOTHING = pl.DataFrame(schema=_TYPES)
+_INCOMPLETE = (
+    pl.when(pl.col("service").is_null())
+    .then(pl.lit("no `service`. Add one, or use --service"))
+    .when(pl.all_horizontal(pl.col(SAYS_WHAT_FAILED).is_null()))
+    .then(pl.lit("none of `message`, `exception_type`, `error_code` and `status_code` is given"))
+)
 
 
 class Validated(NamedTuple):
@@ -65,13 +72,9 @@ def validate(
     if "severity" in sent:
         sent = sent.filter(_level().ne_missing("routine"))
 
-    typed = sent.select(
-        *own,
-        *(
-            _typed(name) if name in sent else pl.lit(None, dtype).alias(name)
-            for name, dtype in _TYPES.items()
-        ),
-    )
+    absent = _NOTHING.drop(sent.columns, strict=False).clear(sent.height)
+    typed = sent.with_columns_seq(_TYPED[name] for name in sent.columns if name in _TYPED)
+    typed = typed.hstack(absent)[[*own, *_TYPES]]
     problems = list(_problems(sent, typed))
     if "time" in sent:
         times = read_times(
@@ -84,16 +87,7 @@ def validate(
         pl.col("severity").fill_null("error"),
     )
 
-    reason = pl.coalesce(
-        *problems,
-        pl.when(pl.col("service").is_null()).then(
-            pl.lit("no `service`. Add one, or use --service")
-        ),
-        pl.when(pl.all_horizontal(pl.col(SAYS_WHAT_FAILED).is_null())).then(
-            pl.lit("none of `message`, `exception_type`, `error_code` and `status_code` is given")
-        ),
-    )
-    reasons = typed.select(reason=reason).to_series()
+    reasons = typed.select_seq(reason=pl.coalesce(*problems, _INCOMPLETE)).to_series()
     # A payload is only ever stored encrypted, so a record that has one is not shown.
     refused = typed.filter(reasons.is_not_null()).select(
         *(name for name in own if name != "raw"),
@@ -115,12 +109,13 @@ def rejects_of(unreadable: list[Refusal], invalid: pl.DataFrame) -> pl.DataFrame
 def _trimmed(drafts: pl.DataFrame) -> pl.DataFrame:
     """Trimming copies a column, so it is done only to those that need it."""
     texts = pl.col([name for name in FAULT if name in drafts])
-    ends = [texts.str.contains(edge).any() for edge in (r"^(?:\s|$)", r"\s$")]
-    untidy = [column.name for column in drafts.select(ends[0] | ends[1]) if column.item()]
-    tidy = drafts.with_columns(pl.col(untidy).str.strip_chars().replace("", None))
-    return tidy.with_columns(
-        pl.when(~pl.col(name).is_in(_NO_VALUE)).then(name) for name in _NOT_TEXT if name in drafts
-    )
+    length = texts.str.len_bytes()
+    has_blanks = (length == 0) | (texts.str.strip_chars().str.len_bytes() < length)
+    untidy = [column.name for column in drafts.select_seq(has_blanks.any()) if column.item()]
+    if untidy:
+        drafts = drafts.with_columns(pl.col(untidy).str.strip_chars().replace("", None))
+    typed = pl.col([name for name in _NOT_TEXT if name in drafts])
+    return drafts.with_columns_seq(pl.when(~typed.is_in(_NO_VALUE)).then(typed))
 
 
 def _level() -> pl.Expr:
@@ -133,8 +128,6 @@ def _typed(name: str) -> pl.Expr:
         return _level()
     if dtype == pl.Boolean:
         return text.str.to_lowercase().replace_strict(_BOOLEANS, default=None)
-    if not dtype.is_numeric():
-        return text
     number = pl.coalesce(text.cast(pl.Float64, strict=False), _as_typed_by_hand(name))
     fits = number.is_between(0, 999 if name == "status_code" else 2**53)
     if dtype.is_integer():
@@ -150,6 +143,9 @@ def _as_typed_by_hand(name: str) -> pl.Expr:
         return odd.str.extract(r"^([0-9]{3}) [A-Za-z]").cast(pl.Float64)
     decimal = odd.str.extract(r"^([0-9]+,(?:[0-9]{1,2}|[0-9]{4,})|0,[0-9]+)$")
     return decimal.str.replace(",", ".").cast(pl.Float64)
+
+
+_TYPED = {name: _typed(name) for name in _NOT_TEXT if name != "time"}
 
 
 def _problems(sent: pl.DataFrame, typed: pl.DataFrame) -> Iterator[pl.Expr | pl.Series]:

@@ -1,7 +1,7 @@
 """Incidents and storms, as the core and the store exchange them."""
 
-from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 import polars as pl
 
@@ -32,8 +32,7 @@ TALLY = pl.Schema(
 )
 
 
-@dataclass(frozen=True)
-class Storm:
+class Storm(NamedTuple):
     storm_id: str
     sequence: int  # of the fault that began it
     live: bool

@@ -9,7 +9,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any, Protocol, TypeVar
 
-from sqlalchemy import Connection, exists, select, update
+from sqlalchemy import Connection, bindparam, exists, select, update
 
 from faultsift.model.documents import spell_duration
 from faultsift.model.errors import UnavailableError
@@ -17,11 +17,29 @@ from faultsift.outbox.effects import UNDELIVERED, Effect
 from faultsift.outbox.escalations import escalation, log_escalation
 from faultsift.outbox.retries import Breaker, DeliveryError, Destination, NotYetError
 from faultsift.store.database import Store
+from faultsift.store.rows import change_row
 from faultsift.store.tables import outbox
 
 LANES_AT_ONCE = 8  # for each destination
 
 Answer = TypeVar("Answer")
+
+_earlier = outbox.alias()
+_IS_DUE = (outbox.c.state == "pending") & (outbox.c.due_at <= bindparam("now"))
+_IS_NEXT_IN_LANE = ~exists().where(
+    _earlier.c.lane == outbox.c.lane,
+    _earlier.c.state.in_(UNDELIVERED),
+    _earlier.c.id < outbox.c.id,
+)
+# In this order, `ticket.open` gets a tracker's room before `ticket.update`.
+_TARGETS = select(*outbox.c["kind", "destination"]).where(_IS_DUE).distinct().order_by("kind")
+_READY = (
+    select(outbox)
+    .where(_IS_DUE, _IS_NEXT_IN_LANE)
+    .where(outbox.c.kind == bindparam("kind"), outbox.c.destination == bindparam("destination"))
+    .order_by(outbox.c.due_at)
+    .limit(bindparam("room"))
+)
 
 log = logging.getLogger(__name__)
 
@@ -81,30 +99,21 @@ class Courier:
         self._on_change()
 
     def _claim(self, busy: Counter[tuple[str, str]]) -> list[Effect]:
-        now, earlier = self._clock(), outbox.alias()
+        now = self._clock()
         claimed: list[Effect] = []
-        is_due = (outbox.c.state == "pending") & (outbox.c.due_at <= now)
-        is_next = ~exists().where(
-            earlier.c.lane == outbox.c.lane,
-            earlier.c.state.in_(UNDELIVERED),
-            earlier.c.id < outbox.c.id,
-        )
         with self._store.read() as connection:
-            targets = select(outbox.c.kind, outbox.c.destination).where(is_due).distinct()
-            for kind, destination in connection.execute(targets).all():
+            for kind, destination in connection.execute(_TARGETS, {"now": now}).all():
                 target = kind.partition(".")[0], destination
                 room = self._breakers[target].room(LANES_AT_ONCE, now) - busy[target]
-                ready = select(outbox).where(
-                    is_due, is_next, outbox.c.kind == kind, outbox.c.destination == destination
-                )
-                rows = connection.execute(ready.order_by(outbox.c.due_at).limit(max(room, 0))).all()
+                wanted = {"kind": kind, "destination": destination, "room": max(room, 0)}
+                rows = connection.execute(_READY, wanted | {"now": now}).all()
                 claimed += map(Effect.of, rows)
                 busy[target] += len(rows)
         if claimed:
             # This is on disk before anything is sent, so a crash cannot hide an attempt.
             with self._store.write() as connection:
-                these = outbox.c.id.in_([effect.id for effect in claimed])
-                connection.execute(update(outbox).where(these).values(state="sending"))
+                for effect in claimed:
+                    change_row(connection, outbox, effect.id, state="sending")
         return claimed
 
     async def _deliver(self, effect: Effect) -> None:
@@ -140,7 +149,7 @@ class Courier:
                     "problem": None,
                 }
                 sender.delivered(connection, effect, outcome, now)
-            connection.execute(update(outbox).where(outbox.c.id == effect.id).values(change))
+            change_row(connection, outbox, effect.id, **change)
 
     def _after_failure(
         self, connection: Connection, effect: Effect, error: DeliveryError, now: datetime

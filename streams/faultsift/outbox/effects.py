@@ -7,16 +7,21 @@ from datetime import datetime
 from typing import Any, Self
 
 from pydantic_core import from_json, to_json
-from sqlalchemy import Connection, Row, insert, select, update
+from sqlalchemy import Connection, Row, bindparam, exists, select
 
 from faultsift.model.actor import Actor
 from faultsift.model.errors import FaultsiftError
 from faultsift.store import audit
 from faultsift.store.database import Store
+from faultsift.store.rows import add_rows, change_row
 from faultsift.store.tables import outbox
 
 # A parked effect still holds back the later ones of its lane.
 UNDELIVERED = ("pending", "sending", "parked")
+
+_ANY_UNDELIVERED = select(
+    exists().where(outbox.c.lane == bindparam("lane"), outbox.c.state.in_(UNDELIVERED))
+)
 
 
 @dataclass(frozen=True)
@@ -61,27 +66,25 @@ def enqueue(
     now: datetime,
     due_at: datetime | None = None,
 ) -> None:
-    connection.execute(
-        insert(outbox).values(
-            key=new_key(),
-            kind=kind,
-            destination=destination,
-            lane=lane,
-            body=to_json(body).decode(),
-            service=service,
-            tenant=tenant,
-            state="pending",
-            attempts=0,
-            created_at=now,
-            budget_from=now,
-            due_at=due_at or now,
-        )
-    )
+    effect = {
+        "key": new_key(),
+        "kind": kind,
+        "destination": destination,
+        "lane": lane,
+        "body": to_json(body).decode(),
+        "service": service,
+        "tenant": tenant,
+        "state": "pending",
+        "attempts": 0,
+        "created_at": now,
+        "budget_from": now,
+        "due_at": due_at or now,
+    }
+    add_rows(connection, outbox, effect)
 
 
 def has_undelivered(connection: Connection, lane: str) -> bool:
-    waiting = select(outbox.c.id).where(outbox.c.lane == lane, outbox.c.state.in_(UNDELIVERED))
-    return connection.scalar(waiting.limit(1)) is not None
+    return bool(connection.scalar(_ANY_UNDELIVERED, {"lane": lane}))
 
 
 def resend(store: Store, actor: Actor, effect_id: int | None, now: datetime) -> int:
@@ -98,6 +101,6 @@ def resend(store: Store, actor: Actor, effect_id: int | None, now: datetime) -> 
         for row in rows:
             actor.must("operate", row.service, row.tenant)
             fresh = {"state": "pending", "budget_from": now, "due_at": now}
-            connection.execute(update(outbox).where(outbox.c.id == row.id).values(fresh))
+            change_row(connection, outbox, row.id, **fresh)
             audit.record(connection, actor, "outbox.resend", f"effect {row.id}", None, now, row)
     return len(rows)

@@ -20,24 +20,18 @@ class _Row(NamedTuple):
 
 def decide(faults: pl.DataFrame, policy: Policy) -> pl.DataFrame:
     """The `decision` and `reason` of each fault."""
-    table = _table(policy)
-    first = pl.coalesce(pl.when(row.holds).then(index) for index, row in enumerate(table))
-    outcomes = pl.DataFrame(
-        {
-            "decision": [row.decision for row in table],
-            "reason": [row.why + NEXT + row.next_action for row in table],
-        }
-    )
-    return outcomes[faults.select(first).to_series()]
-
-
-def _table(policy: Policy) -> list[_Row]:
-    col = pl.col
-    transient = col("class_id").is_in(policy.transient_classes)
     declared = {name: service.idempotent for name, service in policy.services.items()}
-    idempotent = pl.coalesce(
-        "idempotent", col("service").replace_strict(declared, default=None, return_dtype=pl.Boolean)
+    by_service = pl.col("service").replace_strict(declared, default=None, return_dtype=pl.Boolean)
+    facts = faults.with_columns_seq(
+        transient=pl.col("class_id").is_in(policy.transient_classes),
+        idempotent=pl.coalesce("idempotent", by_service),
     )
+    return _OUTCOMES[facts.select_seq(_FIRST_THAT_HOLDS).to_series()]
+
+
+def _table() -> list[_Row]:
+    col = pl.col
+    transient, idempotent = col("transient"), col("idempotent")
     no_key = col("idempotency_key").is_null()
     return [
         _Row(
@@ -110,3 +104,13 @@ def _table(policy: Policy) -> list[_Row]:
             "Retry with backoff.",
         ),
     ]
+
+
+_TABLE = _table()
+_FIRST_THAT_HOLDS = pl.coalesce(pl.when(row.holds).then(index) for index, row in enumerate(_TABLE))
+_OUTCOMES = pl.DataFrame(
+    {
+        "decision": [row.decision for row in _TABLE],
+        "reason": [row.why + NEXT + row.next_action for row in _TABLE],
+    }
+)

@@ -2,6 +2,7 @@
 
 import json
 from datetime import timedelta
+from functools import lru_cache
 
 import polars as pl
 from xxhash import xxh3_64_hexdigest
@@ -36,14 +37,18 @@ def conceal(arrivals: pl.DataFrame, masker: Masker) -> pl.DataFrame:
 def describe(concealed: pl.DataFrame, label: Labeller) -> pl.DataFrame:
     faults = concealed.with_columns(root_causes(concealed))
     faults = faults.with_columns(template=templates(faults["root_message"]))
-    faults = faults.with_columns(per_distinct(faults.select(_FINGERPRINTED), _fingerprints))
+    faults = faults.with_columns(per_distinct(faults[_FINGERPRINTED], _fingerprints))
     return label(faults.drop("chain", "app_frame"))
 
 
 def stable_hashes(rows: pl.DataFrame) -> pl.Series:
     """One hash a row, the same on every machine and with every library version."""
-    hashes = [xxh3_64_hexdigest(json.dumps(row).encode()) for row in rows.iter_rows()]
-    return pl.Series(hashes, dtype=pl.String)
+    return pl.Series(list(map(_stable_hash, rows.iter_rows())), dtype=pl.String)
+
+
+@lru_cache(maxsize=16_384)
+def _stable_hash(row: tuple[object, ...]) -> str:
+    return xxh3_64_hexdigest(json.dumps(row).encode())
 
 
 def _fingerprints(problems: pl.DataFrame) -> pl.DataFrame:

@@ -8,8 +8,9 @@ import hmac
 import json
 import re
 from collections.abc import Callable, Iterator
-from functools import lru_cache
+from functools import lru_cache, reduce
 from itertools import islice
+from operator import or_
 
 import polars as pl
 
@@ -40,25 +41,43 @@ class Masker:
         self._is_secret_key = lru_cache(maxsize=4096)(keys.is_secret)
         self._rules = (*CREDENTIALS, Rule(keys.clue, keys.mask), *PERSONAL_DATA)
         self._any_clue = "|".join(f"(?:{rule.clue})" for rule in self._rules)
+        self._each_clue = [
+            pl.col("text").str.contains(rule.clue).alias(rule.clue) for rule in self._rules
+        ]
         labels = "|".join([*LABELS, *masking.patterns])
         self._placeholder = re.compile(f"(<(?:{labels})>)")
         self._pseudonym = re.compile(f"(?:{labels}):[0-9a-f]{{{PSEUDONYM_DIGITS}}}")
 
     def faults(self, faults: pl.DataFrame) -> pl.DataFrame:
         """Masks the fault's text columns. Any other column passes through."""
-        names = [name for name in _TEXT_COLUMNS if faults.schema.get(name) == pl.String]
-        suspects = faults.select(self._suspect(name) for name in names)
-        return faults.with_columns(
-            _revise(faults[column.name], column, self._masker_of(column.name))
-            for column in suspects
-            if column.any()
-        )
+        columns = [
+            column
+            for column in faults
+            if column.name in _TEXT_COLUMNS
+            and column.dtype == pl.String
+            and column.null_count() < faults.height
+        ]
+        if not columns:
+            return faults
+        # All in one search, as each search begins by building much of its automaton anew.
+        found = self._suspects(pl.concat([column.alias("") for column in columns]))
+        masked = []
+        for column, (suspects,) in zip(
+            columns, found.to_frame().iter_slices(faults.height), strict=True
+        ):
+            if column.name == "attributes":
+                masked.append(
+                    _revise(column, suspects | self._may_hide(column), self._mask_attributes)
+                )
+            elif suspects.any():
+                mask = self._mask_identifiers if column.name in IDENTIFIERS else self._mask_suspects
+                masked.append(_revise(column, suspects, mask))
+        return faults.with_columns(masked)
 
     def texts(self, texts: pl.Series) -> pl.Series:
         """Masks free text, which may be broken JSON or XML."""
         texts = texts.cast(pl.String)
-        suspects = texts.to_frame("text").select(self._suspect("text")).to_series()
-        return _revise(texts, suspects, self._mask_suspects)
+        return _revise(texts, self._suspects(texts), self._mask_suspects)
 
     def text(self, text: str) -> str:
         """Masks one of our own log lines or error messages."""
@@ -68,32 +87,24 @@ class Masker:
         """What an identifier column holds for this id: itself, unless it is personal."""
         return str(self._mask_identifiers(_series([_encodable(value)])).item())
 
-    def _masker_of(self, column: str) -> Callable[[pl.Series], pl.Series]:
-        if column == "attributes":
-            return self._mask_attributes
-        return self._mask_identifiers if column in IDENTIFIERS else self._mask_suspects
+    def _suspects(self, texts: pl.Series) -> pl.Series:
+        return reduce(or_, map(texts.str.contains, [self._any_clue, *self._patterns.values()]))
 
-    def _suspect(self, column: str) -> pl.Expr:
-        clues = [self._any_clue, *self._patterns.values()]
-        if column == "attributes":
-            # An escape can hide a clue, and an anchored pattern matches only the decoded value.
-            is_anchored = any(re.search(r"(?<!\[)\^|\$|\\[Az]", x) for x in self._patterns.values())
-            clues.append("" if is_anchored else r"\\")
-        return pl.any_horizontal(pl.col(column).str.contains(clue) for clue in clues).alias(column)
+    def _may_hide(self, objects: pl.Series) -> pl.Series:
+        """An escape can hide a clue, and an anchored pattern matches only the decoded value."""
+        is_anchored = any(re.search(r"(?<!\[)\^|\$|\\[Az]", x) for x in self._patterns.values())
+        return objects.str.contains("" if is_anchored else "\\", literal=True)
 
     def _mask_suspects(self, texts: pl.Series, passes: int = MAX_PASSES) -> pl.Series:
         """Repeats on what changed, because a placeholder can free a match beside it."""
         if passes == 0:
             return _series([SECRET] * len(texts))
         masked = self._apply_patterns(self._apply_rules(texts))
-        unsettled = masked.to_frame("text").select(self._suspect("text")).to_series()
-        unsettled &= masked != texts
+        unsettled = self._suspects(masked) & (masked != texts)
         return _revise(masked, unsettled, lambda rest: self._mask_suspects(rest, passes - 1))
 
     def _apply_rules(self, texts: pl.Series) -> pl.Series:
-        clues = texts.to_frame("text").select(
-            pl.col("text").str.contains(rule.clue).alias(rule.clue) for rule in self._rules
-        )
+        clues = texts.to_frame("text").select_seq(self._each_clue)
         values = texts.to_list()
         for rule, found in zip(self._rules, clues, strict=True):
             for row in found.arg_true().to_list() if found.any() else ():

@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -16,6 +16,19 @@ from faultsift.policy.schema import Policy, StormRule
 from faultsift.sift.memory import Array
 
 
+class _Faults(NamedTuple):
+    """One sender's, in order of arrival. Times are in microseconds."""
+
+    live: bool
+    tenant: str | None
+    service: str
+    sequences: Array
+    times: Array
+    receipts: Array
+    rates: Array
+    stop_rates: Array
+
+
 def find_storms(
     faults: pl.DataFrame, known: Sequence[Storm], policy: Policy
 ) -> tuple[pl.Series, list[Storm]]:
@@ -24,40 +37,44 @@ def find_storms(
     for storm in sorted(known, key=lambda storm: storm.sequence):
         known_by_sender[storm.tenant, storm.service].append(storm)
 
-    rows = faults.select(
-        "tenant", "service", "live", "time", "received_at", "sequence", "rate", "stop_rate"
-    ).with_row_index("row")
-    senders = rows.filter(pl.col("rate") > 0).group_by("tenant", "service")
-    senders_rates = senders.agg("row", pl.col("rate").max())
-    rows = rows.rechunk()  # or each sender's rows would be slow to pick out
+    names = "sequence", "time", "received_at", "rate", "stop_rate"
+    numbers = np.stack([faults[name].to_physical().to_numpy() for name in names])
+    senders = (
+        faults["live", "tenant", "service", "rate"]
+        .with_row_index("row")
+        .filter(pl.col("rate") > 0)
+        .group_by("live", "tenant", "service")
+        .agg("row", pl.col("rate").max(), pl.len())
+    )
+    by_sender = senders["row"].explode(empty_as_null=False).to_numpy()
     changed: list[Storm] = []
-    which = np.zeros(faults.height, dtype=np.int64)
-    for index, (tenant, service, peak) in enumerate(senders_rates.drop("row").iter_rows()):
+    which, end = np.zeros(faults.height, dtype=np.int64), 0
+    for live, tenant, service, peak, count in senders.drop("row").iter_rows():
+        end += count
         rule, storms = policy.storm_rule(service), known_by_sender[tenant, service]
         if storms or peak >= rule.threshold:
-            own = rows[senders_rates["row"][index]]
+            rows = by_sender[end - count : end]
+            own = _Faults(live, tenant, service, *numbers.take(rows, axis=1))
             for storm, members in _follow(own, storms, rule):
                 changed.append(storm)
-                which[own["row"].to_numpy()[members]] = len(changed)
+                which[rows[members]] = len(changed)
     storm_ids = pl.Series("storm_id", [None, *(storm.storm_id for storm in changed)], pl.String)
     return storm_ids.gather(which), sorted(changed, key=lambda storm: storm.sequence)
 
 
-def _follow(
-    faults: pl.DataFrame, known: list[Storm], rule: StormRule
-) -> Iterator[tuple[Storm, Array]]:
+def _follow(faults: _Faults, known: list[Storm], rule: StormRule) -> Iterator[tuple[Storm, Array]]:
     """Lets each storm of one sender claim its faults, the oldest first; the rest may begin one."""
-    times, rates = faults["time"].to_physical().to_numpy(), faults["rate"].to_numpy()
-    is_fresh = faults["received_at"].to_physical().to_numpy() - times <= microseconds(STALE_STORM)
-    alarming = is_fresh & (faults["stop_rate"].to_numpy() >= rule.threshold)
-    free = np.ones(faults.height, dtype=np.bool_)
+    times, rates = faults.times, faults.rates
+    is_fresh = faults.receipts - times <= microseconds(STALE_STORM)
+    alarming = is_fresh & (faults.stop_rates >= rule.threshold)
+    free = np.ones(len(times), dtype=np.bool_)
     waiting = list(known)
-    while True:
+    while free.any():
         if waiting:
             storm = waiting.pop(0)
         elif len(triggers := np.flatnonzero(free & (rates >= rule.threshold))):
             free[: triggers[0]] = False  # a fault is judged once, when it arrives
-            storm = _begin(faults[int(triggers[0])], rule)
+            storm = _begin(faults, triggers[0], rule)
         else:
             return
         possible = free & (times > microseconds(storm.covers_from - EPOCH))
@@ -65,31 +82,36 @@ def _follow(
         ends = _ends(microseconds(storm.ends_at - EPOCH), times, busy, microseconds(rule.calm))
         if len(members := np.flatnonzero(possible & (times < ends[:-1]))):
             free[members] = False
-            grown = replace(
-                storm,
-                ends_at=EPOCH + timedelta(microseconds=int(ends[-1])),
+            grown = storm._replace(
+                ends_at=_instant(ends[-1]),
                 faults=storm.faults + len(members),
                 peak=max(storm.peak, int(rates[members].max())),
             )
             if len(alarms := members[alarming[members]]):
-                alarm_at, alarm_time = faults["received_at", "time"].row(int(alarms[-1]))
-                grown = replace(grown, alarm_at=alarm_at, alarm_time=alarm_time)
+                grown = grown._replace(
+                    alarm_at=_instant(faults.receipts[alarms[-1]]),
+                    alarm_time=_instant(times[alarms[-1]]),
+                )
             yield grown, members
 
 
-def _begin(trigger: pl.DataFrame, rule: StormRule) -> Storm:
-    fault = trigger.row(0, named=True)
+def _begin(faults: _Faults, trigger: int, rule: StormRule) -> Storm:
+    sequence, time = int(faults.sequences[trigger]), _instant(faults.times[trigger])
     return Storm(
-        storm_id=f"STM-{fault['sequence']}",
-        sequence=fault["sequence"],
-        live=fault["live"],
-        tenant=fault["tenant"],
-        service=fault["service"],
-        started_at=fault["time"],
-        detected_at=fault["received_at"],
-        covers_from=fault["time"] - rule.window,
-        ends_at=fault["time"] + rule.calm,
+        storm_id=f"STM-{sequence}",
+        sequence=sequence,
+        live=faults.live,
+        tenant=faults.tenant,
+        service=faults.service,
+        started_at=time,
+        detected_at=_instant(faults.receipts[trigger]),
+        covers_from=time - rule.window,
+        ends_at=time + rule.calm,
     )
+
+
+def _instant(since_epoch: int) -> datetime:
+    return EPOCH + timedelta(microseconds=int(since_epoch))
 
 
 def _ends(end: int, times: Array, busy: Array, calm: int) -> Array:
@@ -97,13 +119,14 @@ def _ends(end: int, times: Array, busy: Array, calm: int) -> Array:
 
     A busy fault puts the end off, unless it is dated past the end as it stood on arrival.
     """
-    by_time = np.sort(times[busy])
-    unreachable = by_time[by_time >= np.maximum(end, np.append(end, by_time[:-1] + calm))]
-    if len(unreachable):
-        busy = busy & (times < unreachable[0])
-    proposed = np.append(end, np.where(busy, times + calm, end))
+    if times.max() >= end:
+        by_time = np.sort(times[busy])
+        unreachable = by_time[by_time >= np.maximum(end, np.append(end, by_time[:-1] + calm))]
+        if len(unreachable):
+            busy = busy & (times < unreachable[0])
+    proposed = np.concatenate([[end], np.where(busy, times + calm, end)])
     ends: Array = np.maximum.accumulate(proposed)
-    if (np.diff(ends) < calm).all():
+    if (ends[1:] - ends[:-1] < calm).all():
         return ends
 
     # Rare: a fault overtook those that would have carried the storm up to its time.

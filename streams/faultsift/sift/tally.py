@@ -16,11 +16,49 @@ _SEVERITY = pl.Enum(SEVERITIES)
 _SAMPLED = [*FAULT, "root_type", "root_message", "decision", "reason"]
 
 
+def _first_distinct(values: pl.Expr) -> pl.Expr:
+    return values.drop_nulls().unique(maintain_order=True).head(LISTED_BUSINESS_IDS)
+
+
+_time = pl.col("time")
+_GAP = _time - pl.max_horizontal("last_time", _time.cum_max().shift())
+_COUNTED = [
+    pl.col("incident_id", "incident_key", "time", "storm_id", "business_id"),
+    pl.col("severity").cast(_SEVERITY),
+    (pl.col("verdict") == "duplicate").alias("duplicate"),
+    pl.when(pl.col("decision") == "escalate").then(pl.row_index()).alias("escalated_row"),
+    QUIET_UNTIL.alias("quiet_until"),
+]
+_COUNTS = [
+    pl.col("incident_key").first(),
+    pl.col("severity", "quiet_until").max(),
+    pl.col("storm_id").last(ignore_nulls=True),
+    pl.when(pl.col("escalation").first().is_null()).then(pl.col("escalated_row").min()),
+    pl.len().cast(pl.Int64).alias("faults"),
+    pl.col("duplicate").sum().cast(pl.Int64).alias("duplicates"),
+    _GAP.is_between(*RELAPSE_GAP).sum().cast(pl.Int64).alias("relapses"),
+    _time.min().alias("first_time"),
+    _time.max().alias("last_time"),
+    _first_distinct(pl.col("business_id")).alias("business_ids"),
+]
+_SUMS = [
+    pl.col("faults", "duplicates", "relapses").sum(),
+    pl.col("first_time").min(),
+    pl.col("severity", "last_time", "quiet_until").max(),
+    pl.col("incident_key", "escalation").first(ignore_nulls=True),
+    pl.col("storm_id").last(ignore_nulls=True),
+    _first_distinct(pl.col("business_ids").explode(empty_as_null=False)),
+]
+
+
 def describe_opened(faults: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame:
     """What never changes about each new incident, taken from the fault that opened it."""
     incident_id = pl.col("incident_id")
     is_new = ~incident_id.is_in(known["incident_id"].implode())
-    return faults.filter(is_new & incident_id.is_first_distinct()).select(
+    openers = faults.select((is_new & incident_id.is_first_distinct()).arg_true()).to_series()
+    if openers.is_empty():
+        return pl.DataFrame(schema={"incident_id": pl.String})
+    return faults[openers].select(
         *("incident_id", "live", "tenant", "service", "fingerprint", "class_id", "cause"),
         "template",
         title=_title(),
@@ -39,55 +77,31 @@ def tally(faults: pl.DataFrame, known: pl.DataFrame, closures: pl.DataFrame) -> 
     return (
         pl.concat([before.with_columns(pl.col("severity").cast(_SEVERITY)), added], how="diagonal")
         .group_by("incident_id", maintain_order=True)
-        .agg(
-            pl.col("faults", "duplicates", "relapses").sum(),
-            pl.col("first_time").min(),
-            pl.col("severity", "last_time", "quiet_until").max(),
-            pl.col("incident_key", "escalation").first(ignore_nulls=True),
-            pl.col("storm_id").last(ignore_nulls=True),
-            _first_distinct(pl.col("business_ids").explode(empty_as_null=False)),
-        )
+        .agg(_SUMS)
         .join(closures, on="incident_id", how="left", maintain_order="left")
-        .select(pl.col(name).cast(dtype) for name, dtype in TALLY.items())
+        .cast(TALLY)[TALLY.names()]
     )
 
 
 def _count(faults: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame:
-    time = pl.col("time")
-    gap = time - pl.max_horizontal("last_time", time.cum_max().shift())
+    before = known.lazy().select("incident_id", "last_time", "escalation")
     counted = (
-        faults.select(
-            *("incident_id", "incident_key", "time", "storm_id", "business_id"),
-            pl.col("severity").cast(_SEVERITY),
-            duplicate=pl.col("verdict") == "duplicate",
-            escalated_row=pl.when(pl.col("decision") == "escalate").then(pl.row_index()),
-            quiet_until=QUIET_UNTIL,
-        )
+        faults.lazy()
+        .select(_COUNTED)
         .drop_nulls("incident_id")
-        .join(known["incident_id", "last_time"], "incident_id", "left", maintain_order="left")
+        .join(before, "incident_id", "left", maintain_order="left")
         .group_by("incident_id", maintain_order=True)
-        .agg(
-            pl.col("incident_key").first(),
-            pl.col("severity", "quiet_until").max(),
-            pl.col("storm_id").last(ignore_nulls=True),
-            pl.col("escalated_row").min(),
-            faults=pl.len().cast(pl.Int64),
-            duplicates=pl.col("duplicate").sum().cast(pl.Int64),
-            relapses=gap.is_between(*RELAPSE_GAP).sum().cast(pl.Int64),
-            first_time=time.min(),
-            last_time=time.max(),
-            business_ids=_first_distinct(pl.col("business_id")),
-        )
+        .agg(_COUNTS)
+        .collect(engine="in-memory")
     )
-    escalated = faults.select(pl.col(_SAMPLED).gather(counted["escalated_row"]))
+    rows = counted["escalated_row"]
+    if rows.null_count() == len(rows):
+        return counted.drop("escalated_row").with_columns(escalation=pl.lit(None, pl.String))
+    escalated = faults.select(pl.col(_SAMPLED).gather(rows))
     escalation = pl.when(pl.col("decision").is_not_null()).then(
         pl.struct(pl.exclude("stack_trace", "attributes", "message")).struct.json_encode()
     )
     return counted.drop("escalated_row").with_columns(escalated.select(escalation=escalation))
-
-
-def _first_distinct(values: pl.Expr) -> pl.Expr:
-    return values.drop_nulls().unique(maintain_order=True).head(LISTED_BUSINESS_IDS)
 
 
 def _title() -> pl.Expr:

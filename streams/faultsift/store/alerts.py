@@ -9,11 +9,13 @@ from sqlalchemy import Connection, ScalarSelect, exists, func, select, update
 from faultsift.model.fault import IS_ALERT
 from faultsift.model.incidents import QUIET_PERIOD
 from faultsift.sift.describe import stable_hashes
-from faultsift.store.database import insert_new, select_in
+from faultsift.store.frames import VALUES, select_in
 from faultsift.store.incidents import close_incidents
+from faultsift.store.rows import insert_new
 from faultsift.store.tables import alerts, incidents
 
 _IS_RESOLUTION = pl.col("attributes").str.starts_with('{"alert_status":"resolved"').fill_null(False)
+_KNOWN = select(alerts.c.alert_key).where(alerts.c.alert_key.in_(VALUES))
 
 
 @dataclass(frozen=True)
@@ -26,11 +28,11 @@ class AlertNews:
 
 def part_alert_news(connection: Connection, faults: pl.DataFrame) -> tuple[pl.DataFrame, AlertNews]:
     """Takes out the repeats and the resolutions, which are no faults."""
-    if faults.is_empty() or not faults.select(IS_ALERT.any()).item():
+    if not _has_alerts(faults):
         return faults, AlertNews([], [])
     rows = faults.with_row_index("row").filter(IS_ALERT)
     rows = rows.with_columns(key=_keys(rows))
-    known = select_in(connection, select(alerts.c.alert_key), alerts.c.alert_key, rows["key"])
+    known = select_in(connection, _KNOWN, rows["key"])
     key = pl.col("key")
     is_first = key.is_first_distinct() & ~key.is_in(known.to_series().implode())
     news = rows.filter(_IS_RESOLUTION | ~is_first)
@@ -44,22 +46,23 @@ def part_alert_news(connection: Connection, faults: pl.DataFrame) -> tuple[pl.Da
 
 
 def record_firing(connection: Connection, faults: pl.DataFrame) -> None:
-    if (firing := faults.filter(IS_ALERT)).height:
+    if _has_alerts(faults):
+        firing = faults.filter(IS_ALERT)
         insert_new(
             connection, alerts, firing.select("incident_id", alert_key=_keys(firing)).to_dicts()
         )
 
 
 def record_news(connection: Connection, news: AlertNews) -> None:
-    is_open = incidents.c.closed_at.is_(None)
     for key, received_at in news.still_firing:
+        is_open = incidents.c.closed_at.is_(None)
         still_going = update(incidents).where(is_open, incidents.c.incident_id == _incident_of(key))
         connection.execute(still_going.values(quiet_until=received_at + QUIET_PERIOD))
 
     # An alert whose firing never reached us is recorded too, so that a late copy opens nothing.
     insert_new(connection, alerts, [{"alert_key": key} for key, _ in news.resolved])
-    its_alerts = alerts.c.incident_id == incidents.c.incident_id
     for key, ended_at in news.resolved:
+        its_alerts = alerts.c.incident_id == incidents.c.incident_id
         connection.execute(
             update(alerts).where(alerts.c.alert_key == key).values(ended_at=ended_at)
         )
@@ -67,6 +70,10 @@ def record_news(connection: Connection, news: AlertNews) -> None:
         last_end = select(func.max(alerts.c.ended_at)).where(its_alerts).scalar_subquery()
         this = incidents.c.incident_id == _incident_of(key)
         close_incidents(connection, this & none_firing, last_end, "alertmanager")
+
+
+def _has_alerts(faults: pl.DataFrame) -> bool:
+    return bool(faults.select(IS_ALERT.any()).item())
 
 
 def _incident_of(key: str) -> ScalarSelect[str]:

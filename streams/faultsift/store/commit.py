@@ -3,17 +3,17 @@
 from dataclasses import dataclass
 
 import polars as pl
-from sqlalchemy import Connection, insert
+from sqlalchemy import Connection
 
 from faultsift.model.batch import FileProgress
 from faultsift.model.errors import UnavailableError
 from faultsift.sift.core import Sifted
 from faultsift.store import alerts, incidents, read_files, tables
-from faultsift.store.database import insert_new
 from faultsift.store.dead_letters import park
 from faultsift.store.home import Home
 from faultsift.store.lake import encode
 from faultsift.store.positions import Claim, Position, claimed_position, write_position
+from faultsift.store.rows import add_rows, insert_new
 
 
 @dataclass(frozen=True)
@@ -41,8 +41,7 @@ def store_batch(home: Home, commit: Commit) -> None:
                 raise StaleError
             for file in files:
                 file["running_seconds"] = commit.after.running_seconds
-            if files:
-                connection.execute(insert(tables.lake_files), files)
+            add_rows(connection, tables.lake_files, *files)
             _record(connection, commit)
         # A crash from here on leaves listed files unnamed. The next reader or writer names them.
         home.lake.publish(file["path"] for file in files)

@@ -1,33 +1,25 @@
 """Connections and transactions for the control store, on SQLite or PostgreSQL."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from copy import copy
 from pathlib import Path
 from threading import Lock
 from typing import Any, Self
 
-import polars as pl
 from sqlalchemy import (
     URL,
-    Column,
     Connection,
     Engine,
-    Select,
-    Table,
     create_engine,
     event,
     inspect,
     make_url,
     text,
-    types,
 )
-from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import DBAPIError, OperationalError
 
 from faultsift.model.errors import FaultsiftError, UnavailableError
-from faultsift.model.fault import INSTANT
-from faultsift.store.tables import Instant
 
 SCHEMA_REVISION = "0001"
 LOCK_WAIT_SECONDS = 30
@@ -62,15 +54,6 @@ _BEGIN = {
         _AWAIT_TURN,
     ),
 }
-_VALUES_PER_QUERY = 10_000
-_DTYPES: list[tuple[type, pl.DataType]] = [
-    (Instant, INSTANT),
-    (types.String, pl.String()),
-    (types.Integer, pl.Int64()),
-    (types.Float, pl.Float64()),
-    (types.Boolean, pl.Boolean()),
-    (types.JSON, pl.List(pl.String)),  # JSON columns hold lists of text, and nothing else
-]
 
 
 class Store:
@@ -145,42 +128,6 @@ class Store:
                 f"Cannot use the store {self._name}: {problem}. "
                 "Check that it is up and has disk space. All that was acknowledged is safe."
             ) from error
-
-
-def read_frame(connection: Connection, query: Select[*tuple[Any, ...]]) -> pl.DataFrame:
-    schema = {
-        name: next(dtype for kind, dtype in _DTYPES if isinstance(column.type, kind))
-        for name, column in query.selected_columns.items()
-    }
-    return pl.DataFrame([tuple(row) for row in connection.execute(query)], schema, orient="row")
-
-
-def select_in(
-    connection: Connection, query: Select[*tuple[Any, ...]], column: Column[Any], values: pl.Series
-) -> pl.DataFrame:
-    """The query's rows whose column has one of the values, of which there may be any number."""
-    parts = values.unique().to_frame().iter_slices(_VALUES_PER_QUERY)
-    return pl.concat(
-        read_frame(connection, query.where(column.in_(part.to_series()))) for part in parts
-    )
-
-
-def insert_new(connection: Connection, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:
-    """Inserts the rows whose keys are not there yet."""
-    if rows:
-        connection.execute(_insert(connection, table).on_conflict_do_nothing(), rows)
-
-
-def upsert(connection: Connection, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:
-    if rows:
-        insert = _insert(connection, table)
-        changes = {name: insert.excluded[name] for name in rows[0]}
-        update = insert.on_conflict_do_update(index_elements=table.primary_key, set_=changes)
-        connection.execute(update, rows)
-
-
-def _insert(connection: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
-    return sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)
 
 
 def _sqlite(path: Path) -> Engine:

@@ -9,9 +9,10 @@ from sqlalchemy import Connection, select, update
 from faultsift.model.actor import FAULTSIFT
 from faultsift.model.columns import with_attribute
 from faultsift.store import audit
-from faultsift.store.database import insert_new, select_in
+from faultsift.store.frames import VALUES, select_in
 from faultsift.store.keys import Keys
 from faultsift.store.policies import current_policy
+from faultsift.store.rows import insert_new
 from faultsift.store.tables import dead_letters
 
 REPLAY_KEY_PREFIX = "fsreplay"  # with the digest, the key of a message that had none
@@ -46,13 +47,16 @@ def seal_payloads(faults: pl.DataFrame, keys: Keys) -> pl.DataFrame:
 
 def park(connection: Connection, faults: pl.DataFrame) -> None:
     """Repeats of a message park it once. One that is dated after its replay has come back."""
-    if (carrying := faults.drop_nulls("letter")).is_empty():
+    if faults["letter"].null_count() == faults.height:
         return
+    carrying = faults.drop_nulls("letter")
     sent = select(*dead_letters.c["id", "digest", "sent_at", "in_flight"]).where(
-        dead_letters.c.sent_at.is_not(None), dead_letters.c.state.in_(["waiting", "replayed"])
+        dead_letters.c.digest.in_(VALUES),
+        dead_letters.c.sent_at.is_not(None),
+        dead_letters.c.state.in_(["waiting", "replayed"]),
     )
     came_back = (
-        select_in(connection, sent, dead_letters.c.digest, carrying["letter"])
+        select_in(connection, sent, carrying["letter"])
         .join(carrying, left_on="digest", right_on="letter")
         .filter("live", pl.col("time") >= pl.col("sent_at") - _CLOCK_SLACK)
         .unique("id")

@@ -1,85 +1,109 @@
 """Loads and saves the incidents and storms that the core works on."""
 
-from dataclasses import asdict
 from datetime import datetime
 
 import polars as pl
 from sqlalchemy import (
-    Boolean,
     ColumnElement,
     Connection,
+    Executable,
+    FromClause,
     bindparam,
     case,
+    func,
     insert,
-    literal,
     select,
+    true,
     update,
 )
 
 from faultsift.model.incidents import ALERT_RELAPSE, QUIET_PERIOD, TALLY, Storm
 from faultsift.sift.core import Sifted
-from faultsift.store.database import select_in, upsert
+from faultsift.store.frames import VALUES, read_unordered, schema_of, select_in, write_frame
+from faultsift.store.rows import dialect_insert, replacing
 from faultsift.store.tables import Instant, incidents, positions, storms
+
+_own = incidents.c
+
+# An alert that is soon back is flapping, so its incident is taken as still open.
+_REOPENS = (
+    _own.live & (_own.closed_by == "alertmanager") & (_own.closed_at > bindparam("relapses_from"))
+)
+_AS_THE_CORE_NEEDS = {
+    "closed_at": case((_REOPENS, None), else_=_own.closed_at),
+    "escalation": case((_own.escalation.is_not(None), "")),  # it is long, and is written once
+}
+_JOINABLE_INCIDENTS = select(
+    *(_AS_THE_CORE_NEEDS.get(name, _own[name]).label(name) for name in TALLY)
+).where(
+    _own.incident_key.in_(VALUES),
+    _own.closed_at.is_(None) | (_own.closed_at > bindparam("earliest")) | _REOPENS,
+)
+_JOINABLE_STORMS = select(*storms.c[*Storm._fields]).where(
+    storms.c.live == bindparam("live"),
+    storms.c.ends_at > bindparam("earliest"),
+    storms.c.covers_from < bindparam("latest"),
+)
+_STORM = schema_of(_JOINABLE_STORMS)
 
 
 def joinable_incidents(connection: Connection, faults: pl.DataFrame) -> pl.DataFrame:
     """The TALLY of every incident that one of these faults could join."""
-    closed_at = incidents.c.closed_at
-    # An alert that is soon back is flapping, so its incident is taken as still open.
-    reopens = (
-        incidents.c.live
-        & (incidents.c.closed_by == "alertmanager")
-        & (closed_at > faults["received_at"][0] - ALERT_RELAPSE)
+    return select_in(
+        connection,
+        _JOINABLE_INCIDENTS,
+        faults["incident_key"],
+        earliest=faults["time"].min(),
+        relapses_from=faults["received_at"][0] - ALERT_RELAPSE,
     )
-    columns = [column for column in incidents.c[*TALLY] if column is not closed_at]
-    query = select(*columns, case((reopens, None), else_=closed_at).label("closed_at")).where(
-        closed_at.is_(None) | (closed_at > faults["time"].min()) | reopens
-    )
-    return select_in(connection, query, incidents.c.incident_key, faults["incident_key"])
 
 
 def joinable_storms(connection: Connection, faults: pl.DataFrame) -> list[Storm]:
-    query = select(*storms.c[*Storm.__dataclass_fields__]).where(
-        storms.c.live == faults["live"][0],
-        storms.c.ends_at > faults["time"].min(),
-        storms.c.covers_from < faults["time"].max(),
-    )
-    return [Storm(**row) for row in connection.execute(query).mappings()]
+    times = faults["time"]
+    bounds = {"live": faults["live"][0], "earliest": times.min(), "latest": times.max()}
+    return list(map(Storm._make, read_unordered(connection, _JOINABLE_STORMS, **bounds).rows()))
 
 
 def save(connection: Connection, sifted: Sifted) -> None:
-    upsert(connection, storms, [asdict(storm) for storm in sifted.storms])
-    live, received_at = sifted.faults["live", "received_at"].row(0)
-    # New incidents are overdue from the start, so that they go first at the ticket desk.
-    overdue = pl.when("live").then(pl.col("opened_at") - QUIET_PERIOD)
-    opened = sifted.opened.join(sifted.tallies, on="incident_id", maintain_order="left")
-    if opened.height:
-        connection.execute(insert(incidents), opened.with_columns(review_at=overdue).to_dicts())
-    older = sifted.tallies.join(sifted.opened, on="incident_id", how="anti").drop("incident_key")
-    older = older.with_columns(
-        pl.col("severity", "relapses").name.prefix("new_"),
-        is_escalated=pl.col("escalation").is_not_null(),
-        is_closed=pl.col("closed_at").is_not_null(),
-    )
-    if changed := older.rename({"incident_id": "id"}).to_dicts():
-        grown = update(incidents).where(incidents.c.incident_id == bindparam("id"))
-        connection.execute(
-            grown.values(review_at=_next_review(received_at) if live else None), changed
-        )
+    write_frame(connection, storms, _keep_storms, pl.DataFrame(sifted.storms, _STORM, orient="row"))
+    older = sifted.tallies
+    if sifted.opened.height:
+        # New incidents are overdue from the start, so that they go first at the ticket desk.
+        overdue = pl.when("live").then(pl.col("opened_at") - QUIET_PERIOD)
+        opened = sifted.opened.join(older, on="incident_id", maintain_order="left")
+        write_frame(connection, incidents, _open, opened.with_columns(review_at=overdue))
+        older = older.join(sifted.opened, on="incident_id", how="anti")
+    now = sifted.faults["received_at"][0]
+    write_frame(connection, incidents, _grow, older.drop("incident_key"), now=now)
 
 
-def _next_review(received_at: datetime) -> ColumnElement[datetime]:
+def _keep_storms(rows: FromClause, dialect: str) -> Executable:
+    # Without a WHERE, SQLite would read the ON of the conflict clause as that of a join.
+    adding = dialect_insert(dialect, storms).from_select(rows.c.keys(), select(rows).where(true()))
+    return replacing(adding, rows.c.keys())
+
+
+def _open(rows: FromClause, _dialect: str) -> Executable:
+    return insert(incidents).from_select(rows.c.keys(), select(rows))
+
+
+def _grow(rows: FromClause, _dialect: str) -> Executable:
     """News is reviewed at once. Mere counts wait, or a storm would keep the desk from the rest."""
-    before = incidents.c
+    new, now = rows.c, bindparam("now", type_=Instant)
     is_news = (
-        (before.severity != bindparam("new_severity"))
-        | (before.relapses != bindparam("new_relapses"))
-        | (before.escalation.is_not(None) != bindparam("is_escalated", type_=Boolean))
-        | (before.closed_at.is_not(None) != bindparam("is_closed", type_=Boolean))
+        (_own.severity != new.severity)
+        | (_own.relapses != new.relapses)
+        | (_own.escalation.is_(None) != new.escalation.is_(None))
+        | (_own.closed_at.is_(None) != new.closed_at.is_(None))
     )
-    now = literal(received_at, Instant)
-    due = case((~is_news & (before.rests_until > now), before.rests_until), else_=now)
-    return case((before.review_at < due, before.review_at), else_=due)
+    due = case((~is_news & (_own.rests_until > now), _own.rests_until), else_=now)
+    review_at = case((~_own.live | (_own.review_at < due), _own.review_at), else_=due)
+    counts: dict[str, object] = {
+        name: value for name, value in new.items() if name != "incident_id"
+    }
+    counts["escalation"] = func.coalesce(_own.escalation, new.escalation)
+    grown = update(incidents).where(_own.incident_id == new.incident_id)
+    return grown.values(**counts, review_at=review_at)
 
 
 def close_incidents(
@@ -89,8 +113,8 @@ def close_incidents(
     closed_by: str | None = None,
     note: str | None = None,
 ) -> None:
-    closing = update(incidents).where(which, incidents.c.closed_at.is_(None))
-    review_at = case((incidents.c.live, incidents.c.opened_at))
+    closing = update(incidents).where(which, _own.closed_at.is_(None))
+    review_at = case((_own.live, _own.opened_at))
     values = {"closed_at": closed_at, "closed_by": closed_by, "closing_note": note}
     if connection.execute(closing.values(**values, review_at=review_at)).rowcount:
         note_outside_change(connection)

@@ -28,6 +28,14 @@ UNUSED_COPY_SECONDS = 3 * 3600
 SEARCHED_IDS = ("business_id", "correlation_id", "event_id")
 
 _SELDOM_ALIKE = ("time", "sequence", "message", "root_message", "stack_trace")
+_ROW_GROUPS: dict[str, Any] = {"compression_level": 1, "row_group_size": FAULTS_PER_ROW_GROUP}
+_FILE_FACTS = [
+    pl.col("partition", "live").first(),
+    pl.col("policy_version").min(),
+    pl.len().alias("faults"),
+    pl.col("sequence", "time").min().name.prefix("first_"),
+    pl.col("sequence", "time", "received_at").max().name.prefix("last_"),
+]
 
 
 class NewFile(NamedTuple):
@@ -36,38 +44,27 @@ class NewFile(NamedTuple):
 
 
 def encode(faults: pl.DataFrame, writer: Claim, *, indexed: bool = False) -> Iterator[NewFile]:
-    """One file for each day of fault time. To index ids is slow, and is left to compaction."""
-    for day, rows in _by_day(faults.select(LAKE.names())):
-        facts = rows.select(
-            pl.col("partition", "live").first(),
-            pl.col("policy_version").min(),
-            faults=pl.len(),
-            first_sequence=pl.col("sequence").min(),
-            last_sequence=pl.col("sequence").max(),
-            first_time=pl.col("time").min(),
-            last_time=pl.col("time").max(),
-            last_received_at=pl.col("received_at").max(),
-        ).row(0, named=True)
+    """One file for each day of fault time. Indexes take time, so only compaction adds them."""
+    for day, rows in _by_day(faults[LAKE.names()]):
+        facts = rows.select_seq(_FILE_FACTS).row(0, named=True)
         name = f"{facts['first_sequence']:012}_{writer.partition}_{writer.epoch}"
         path = f"date={day}/{name}_{secrets.token_hex(4)}.parquet"
         content = BytesIO()
-        rows.write_parquet(
-            content,
-            compression_level=1,
-            row_group_size=FAULTS_PER_ROW_GROUP,
-            use_pyarrow=indexed,
-            pyarrow_options=_index_options(rows.height) if indexed else None,
-        )
+        if indexed:
+            rows.write_parquet(content, **_ROW_GROUPS, **_index_options(rows.height))
+        else:
+            rows.write_parquet(content, **_ROW_GROUPS, statistics=False)
         yield NewFile({"path": path, **facts}, content.getbuffer())
 
 
 def _index_options(faults: int) -> dict[str, Any]:
     """With a Bloom filter, a search for an id reads only the row groups that have it."""
     bloom_filter = {"ndv": min(faults, FAULTS_PER_ROW_GROUP), "fpp": 0.01}
-    return {
+    options = {
         "bloom_filter_options": dict.fromkeys(SEARCHED_IDS, bloom_filter),
         "use_dictionary": [name for name in LAKE if name not in (*SEARCHED_IDS, *_SELDOM_ALIKE)],
     }
+    return {"use_pyarrow": True, "pyarrow_options": options}
 
 
 def scan_files(files: list[str], **options: Any) -> pl.LazyFrame:

@@ -9,10 +9,10 @@ from typing import Protocol
 from sqlalchemy import Connection, delete, func, select
 
 from faultsift.model.errors import UnavailableError
-from faultsift.store.database import upsert
 from faultsift.store.disk import locked
 from faultsift.store.home import Home
 from faultsift.store.positions import FencedError
+from faultsift.store.rows import upsert
 from faultsift.store.tables import leases
 
 LEASE_TIME = timedelta(seconds=8)

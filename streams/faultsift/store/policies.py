@@ -15,9 +15,12 @@ from faultsift.policy.classes import Match
 from faultsift.policy.schema import Policy
 from faultsift.sift.mask import Masker
 from faultsift.store import audit
-from faultsift.store.database import Store, read_frame
+from faultsift.store.database import Store
+from faultsift.store.frames import read_frame
 from faultsift.store.home import Home
 from faultsift.store.tables import policies
+
+_NEWEST = select(*policies.c["version", "text"]).order_by(policies.c.version.desc()).limit(1)
 
 
 class PolicyVersion(NamedTuple):
@@ -27,8 +30,7 @@ class PolicyVersion(NamedTuple):
 
 
 def current_policy(connection: Connection) -> PolicyVersion:
-    newest = select(policies.c.version, policies.c.text).order_by(policies.c.version.desc())
-    version, text = connection.execute(newest.limit(1)).first() or (0, "")
+    version, text = connection.execute(_NEWEST).first() or (0, "")
     return parse_policy(version, text)
 
 
@@ -39,7 +41,10 @@ def policy_of(home: Home) -> PolicyVersion:
 
 
 def current_masker(home: Home) -> Masker:
-    current = policy_of(home)
+    return masker_of(home, policy_of(home))
+
+
+def masker_of(home: Home, current: PolicyVersion) -> Masker:
     return _masker(current.version, current.text, home.keys.pseudonym_key)
 
 

@@ -1,15 +1,16 @@
 """How far each partition's writer has come, and who that writer is."""
 
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import NamedTuple
 
 from pydantic_core import from_json, to_json
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection
 
 from faultsift.model.clock import EPOCH
 from faultsift.model.errors import UnavailableError
-from faultsift.store.database import Store, upsert
+from faultsift.store.database import Store
+from faultsift.store.rows import find_row, upsert
 from faultsift.store.tables import positions
 
 HOUR_SECONDS = 3600
@@ -49,15 +50,14 @@ def hour_of_running(running_seconds: float) -> int:
 
 
 def read_position(connection: Connection, partition: int = 0) -> Position:
-    query = select(positions).where(positions.c.partition == partition)
-    if row := connection.execute(query).mappings().first():
-        return Position(**{**row, "offsets": from_json(row["offsets"])})
+    if row := find_row(connection, positions, partition):
+        return Position(**row._asdict() | {"offsets": from_json(row.offsets)})
     return Position(partition, next_sequence=partition * SEQUENCES_PER_PARTITION + 1)
 
 
 def write_position(connection: Connection, position: Position) -> None:
     upsert(
-        connection, positions, [asdict(position) | {"offsets": to_json(position.offsets).decode()}]
+        connection, positions, [vars(position) | {"offsets": to_json(position.offsets).decode()}]
     )
 
 

@@ -9,7 +9,8 @@ from sqlalchemy import Connection, insert, select
 from faultsift.model.batch import FileProgress
 from faultsift.model.errors import FaultsiftError
 from faultsift.sift.memory import Array
-from faultsift.store.database import read_frame, upsert
+from faultsift.store.frames import read_frame
+from faultsift.store.rows import upsert
 from faultsift.store.tables import read_files, read_marks
 
 MARK = np.dtype("<i8")

@@ -10,24 +10,25 @@ from dataclasses import asdict, dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import Connection, Row, case, exists, func, insert, select, update
+from sqlalchemy import Connection, Row, bindparam, select
 
-from faultsift.model.fault import SEVERITIES
-from faultsift.model.incidents import ALERT_RELAPSE, FLAPPING_RELAPSES
+from faultsift.model.incidents import ALERT_RELAPSE, QUIET_PERIOD
 from faultsift.outbox.effects import enqueue, has_undelivered, new_key
 from faultsift.outbox.escalations import log_escalation
 from faultsift.policy.schema import Policy
 from faultsift.store.database import Store
 from faultsift.store.incidents import close_incidents
 from faultsift.store.policies import current_policy
+from faultsift.store.rows import add_rows, change_row, find_row, get_row
 from faultsift.store.tables import incidents, tickets
 from faultsift.tickets.closing import close_ticket
 from faultsift.tickets.life import Standing, Told, next_word
+from faultsift.tickets.members import has_open_members, members_of, standing_of
 from faultsift.tickets.notices import notify
 from faultsift.tickets.placement import Place, failing_at, place
 from faultsift.tickets.silences import Silence, load_silences, silenced_until
 from faultsift.tickets.ticket import Ticket
-from faultsift.tickets.wording import MAX_LISTED_INCIDENTS, compose, escalation_of, note_text
+from faultsift.tickets.wording import compose, escalation_of, note_text
 
 REVIEWS_PER_ROUND = 10  # a round holds the store's lock
 REST = timedelta(seconds=20)
@@ -36,19 +37,35 @@ BACKLOG_RECHECK = timedelta(seconds=5)
 
 OpenDesk = Callable[[Connection, datetime], "Desk"]
 
+_DUE_INCIDENTS, _DUE_TICKETS = (
+    select(*table.primary_key)
+    .where(table.c.review_at <= bindparam("now"))
+    .order_by(table.c.review_at)
+    .limit(REVIEWS_PER_ROUND)
+    for table in (incidents, tickets)
+)
+_ANY_DUE = select(_DUE_INCIDENTS.exists() | _DUE_TICKETS.exists())
+_LAST_TICKET_OF_PROBLEM = (
+    select(tickets.c.key)
+    .join(incidents, incidents.c.incident_id == tickets.c.incident_id)
+    .where(incidents.c.incident_key == bindparam("problem"), ~tickets.c.is_rollup)
+    .order_by(tickets.c.opened_at.desc())
+    .limit(1)
+)
+
 
 def review(store: Store, open_desk: OpenDesk, now: datetime) -> bool:
     """Does one round of what is due. Returns whether there was any."""
-    due = [exists().where(table.c.review_at <= now) for table in (incidents, tickets)]
     with store.read() as connection:
-        if not connection.scalar(select(due[0] | due[1])):
+        if not connection.scalar(_ANY_DUE, {"now": now}):
             return False
     with store.write() as connection:
         desk = open_desk(connection, now)
-        for table, visit in (incidents, desk.review_incident), (tickets, desk.review_ticket):
-            ids = select(*table.primary_key).where(table.c.review_at <= now)
-            oldest = ids.order_by(table.c.review_at).limit(REVIEWS_PER_ROUND)
-            for name in connection.scalars(oldest).all():
+        for due, visit in (
+            (_DUE_INCIDENTS, desk.review_incident),
+            (_DUE_TICKETS, desk.review_ticket),
+        ):
+            for name in connection.scalars(due, {"now": now}).all():
                 visit(name)
     return True
 
@@ -67,11 +84,11 @@ class Desk:
         return cls(connection, policy, load_silences(connection, now), dashboard_url, now)
 
     def review_incident(self, incident_id: str) -> None:
-        this = incidents.c.incident_id == incident_id
-        close_incidents(
-            self.connection, this & (incidents.c.quiet_until <= self.now), incidents.c.quiet_until
-        )
-        incident = self.connection.execute(select(incidents).where(this)).one()
+        incident = get_row(self.connection, incidents, incident_id)
+        if incident.quiet_until <= self.now:
+            this = incidents.c.incident_id == incident_id
+            close_incidents(self.connection, this, incident.quiet_until)
+            incident = get_row(self.connection, incidents, incident_id)
         if incident.escalation and not incident.escalation_logged:
             log_escalation(
                 escalation_of(incident) or {}, incidentId=incident_id, service=incident.service
@@ -84,9 +101,11 @@ class Desk:
         changes["review_at"] = None if incident.closed_at else min(deadlines)
         changes["rests_until"] = self.now + min(REST, self.policy.tickets.update_every)
         changes["escalation_logged"] = bool(incident.escalation)
-        self.connection.execute(update(incidents).where(this).values(changes))
-        its_tickets = tickets.c.key.in_([incident.ticket_key, changes.get("ticket_key")])
-        self.connection.execute(update(tickets).where(its_tickets).values(review_at=self.now))
+        change_row(self.connection, incidents, incident_id, **changes)
+        # A ticket that has yet to be opened goes ahead of those that only have news.
+        since = incident.opened_at - QUIET_PERIOD if changes.get("ticket_due_at") else self.now
+        for key in {incident.ticket_key, changes.get("ticket_key")} - {None}:
+            change_row(self.connection, tickets, key, review_at=since)
 
     def _move(self, incident: Row[Any], moved: Place) -> dict[str, Any]:
         key = moved.ticket_key
@@ -101,36 +120,32 @@ class Desk:
         return changes
 
     def _add_ticket(self, incident: Row[Any], *, is_rollup: bool) -> str:
-        same_problem = (
-            select(tickets.c.key)
-            .join(incidents, incidents.c.incident_id == tickets.c.incident_id)
-            .where(incidents.c.incident_key == incident.incident_key, ~tickets.c.is_rollup)
-            .order_by(tickets.c.opened_at.desc())
-        )
         route = self.policy.route(incident.service, None if is_rollup else incident.class_id)
-        key = new_key()
-        self.connection.execute(
-            insert(tickets).values(
-                key=key,
-                incident_id=incident.incident_id,
-                is_rollup=is_rollup,
-                service=incident.service,
-                tenant=incident.tenant,
-                tracker=route.owner.tracker,
-                previous_key=None if is_rollup else self.connection.scalar(same_problem.limit(1)),
-                opened_at=self.now,
-            )
+        previous = self.connection.scalar(
+            _LAST_TICKET_OF_PROBLEM, {"problem": incident.incident_key}
         )
+        key = new_key()
+        ticket = {
+            "key": key,
+            "incident_id": incident.incident_id,
+            "is_rollup": is_rollup,
+            "service": incident.service,
+            "tenant": incident.tenant,
+            "tracker": route.owner.tracker,
+            "previous_key": None if is_rollup else previous,
+            "opened_at": self.now,
+        }
+        add_rows(self.connection, tickets, ticket)
         return key
 
     def review_ticket(self, key: str) -> None:
-        row = self.connection.execute(select(tickets).where(tickets.c.key == key)).one()
+        row = get_row(self.connection, tickets, key)
         review_at = None if row.closed_at else self._tend(row)
         self._change(row, review_at=review_at)
 
     def _tend(self, row: Row[Any]) -> datetime | None:
         """Says what is due, and returns when to look again."""
-        members = self._members(row)
+        members = members_of(self.connection, row)
         if not members:  # a roll-up whose only incident moved to a ticket of its own
             self._change(row, closed_at=self.now)
             return None
@@ -138,7 +153,11 @@ class Desk:
         if not row.told:
             self.say(row, "open", "opened", wakes_owner=True)
             return self.now
-        is_over = not self._has_open_members(row) if row.is_rollup else lead.closed_at is not None
+        is_over = (
+            not has_open_members(self.connection, row)
+            if row.is_rollup
+            else lead.closed_at is not None
+        )
         if is_over:
             return self._resolve(row, lead)
         if until := silenced_until(self.silences, row if row.is_rollup else lead, self.now):
@@ -146,7 +165,9 @@ class Desk:
 
         told = Told(Standing(**json.loads(row.told)), row.opened_at, row.told_at, row.reminded_at)
         last_failure = max(map(failing_at, members))
-        word = next_word(told, self._standing(row, lead), last_failure, self.policy.tickets)
+        word = next_word(
+            told, standing_of(self.connection, row, lead), last_failure, self.policy.tickets
+        )
         if not word or word.due_at > self.now:
             return word and word.due_at
         if word.reason in ("counts", "incidents") and has_undelivered(self.connection, row.key):
@@ -166,11 +187,11 @@ class Desk:
     def say(
         self, row: Row[Any], action: str, reason: str, *, wakes_owner: bool, text: str | None = None
     ) -> None:
-        members = self._members(row)
+        members = members_of(self.connection, row)
         lead = members[0]
-        standing = self._standing(row, lead)
-        previous = select(func.coalesce(tickets.c.ticket_id, tickets.c.incident_id))
-        previous_id = self.connection.scalar(previous.where(tickets.c.key == row.previous_key))
+        standing = standing_of(self.connection, row, lead)
+        previous = row.previous_key and find_row(self.connection, tickets, row.previous_key)
+        previous_id = previous and (previous.ticket_id or previous.incident_id)
         ticket = compose(row, members, standing, self.policy, self.dashboard_url, previous_id)
         if action != "open":
             ticket = ticket.model_copy(update={"stack_trace": None})
@@ -201,33 +222,5 @@ class Desk:
             self.now,
         )
 
-    def _members(self, row: Row[Any]) -> Sequence[Row[Any]]:
-        query = select(incidents).where(incidents.c.ticket_key == row.key)
-        lead_first = query.order_by(
-            incidents.c.incident_id != row.incident_id, incidents.c.opened_at
-        )
-        return self.connection.execute(lead_first.limit(MAX_LISTED_INCIDENTS)).all()
-
-    def _has_open_members(self, row: Row[Any]) -> bool:
-        still_open = exists().where(
-            incidents.c.ticket_key == row.key, incidents.c.closed_at.is_(None)
-        )
-        return bool(self.connection.scalar(select(still_open)))
-
-    def _standing(self, row: Row[Any], lead: Row[Any]) -> Standing:
-        rank = case({name: at for at, name in enumerate(SEVERITIES)}, value=incidents.c.severity)
-        sums = select(func.sum(incidents.c.faults), func.count(), func.max(rank))
-        faults, count, severity = self.connection.execute(
-            sums.where(incidents.c.ticket_key == row.key)
-        ).one()
-        return Standing(
-            int(faults),
-            count,
-            SEVERITIES[severity],
-            flapping=not row.is_rollup and lead.relapses >= FLAPPING_RELAPSES,
-            escalated=not row.is_rollup and bool(lead.escalation),
-            acknowledged=bool(lead.acknowledged_by),
-        )
-
     def _change(self, row: Row[Any], **values: Any) -> None:
-        self.connection.execute(update(tickets).where(tickets.c.key == row.key).values(values))
+        change_row(self.connection, tickets, row.key, **values)

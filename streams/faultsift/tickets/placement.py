@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import Connection, Row, exists, func, select
+from sqlalchemy import Connection, Row, and_, bindparam, exists, func, select
 
 from faultsift.model.fault import ALERT_ID_PREFIX
 from faultsift.model.incidents import QUIET_PERIOD
 from faultsift.policy.schema import Policy
+from faultsift.store.rows import find_row
 from faultsift.store.tables import incidents, services, storms, tickets
 from faultsift.tickets.silences import Silence, silenced_until
 
@@ -17,6 +18,17 @@ STILL_FAILING = timedelta(minutes=5)  # a fault this close to a silence's end go
 STOPPED_RECHECK = timedelta(seconds=30)
 
 Incident = Row[Any]
+
+_SAME_SENDER = and_(
+    tickets.c.service == bindparam("service"),
+    tickets.c.tenant.is_not_distinct_from(bindparam("tenant")),
+)
+_OPENED_SINCE = select(func.count()).where(
+    _SAME_SENDER, tickets.c.opened_at > bindparam("since"), ~tickets.c.is_rollup
+)
+_OPEN_ROLLUP = select(tickets.c.key).where(
+    _SAME_SENDER, tickets.c.is_rollup, tickets.c.closed_at.is_(None)
+)
 
 
 class Place(NamedTuple):
@@ -41,10 +53,8 @@ def place(
     """None leaves the incident where it is."""
     if incident.closed_at and incident.placement:
         return None
-    is_open = tickets.c.closed_at.is_(None)
-    has_ticket = connection.scalar(
-        select(exists().where(tickets.c.key == incident.ticket_key, is_open))
-    )
+    ticket = incident.ticket_key and find_row(connection, tickets, incident.ticket_key)
+    has_ticket = ticket and not ticket.closed_at
     if has_ticket and incident.placement == "own":
         return None
     is_novel = incident.severity == "critical" and not _seen_before(connection, incident)
@@ -123,16 +133,8 @@ def _dependency_ticket(
 def _own_or_rolled_up(
     connection: Connection, incident: Incident, policy: Policy, now: datetime
 ) -> Place:
-    same_sender = (tickets.c.service == incident.service) & tickets.c.tenant.is_not_distinct_from(
-        incident.tenant
-    )
-    in_last_hour = tickets.c.opened_at > now - timedelta(hours=1)
-    opened = connection.scalar(
-        select(func.count()).where(same_sender, in_last_hour, ~tickets.c.is_rollup)
-    )
+    sender = {"service": incident.service, "tenant": incident.tenant}
+    opened = connection.scalar(_OPENED_SINCE, sender | {"since": now - timedelta(hours=1)})
     if (opened or 0) < policy.tickets.per_hour:
         return Place("own")
-    rollup = select(tickets.c.key).where(
-        same_sender, tickets.c.is_rollup, tickets.c.closed_at.is_(None)
-    )
-    return Place("rolled_up", connection.scalar(rollup))
+    return Place("rolled_up", connection.scalar(_OPEN_ROLLUP, sender))

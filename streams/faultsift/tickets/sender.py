@@ -6,18 +6,26 @@ from datetime import datetime
 from typing import Any
 
 import httpx
-from sqlalchemy import Connection, Row, select, update
+from sqlalchemy import Connection, Row, bindparam, update
 
 from faultsift.outbox.effects import Effect
 from faultsift.outbox.retries import Destination, NotYetError, named
 from faultsift.store.database import Store
 from faultsift.store.policies import current_policy
+from faultsift.store.rows import change_row, get_row
 from faultsift.store.tables import incidents, tickets
 from faultsift.tickets.notices import notify
 from faultsift.tickets.ticket import Note, Ticket
 from faultsift.tickets.trackers.base import Reference, Tracker
 
 SEARCHES_PER_LAG = 5
+
+_CONFIRM = update(incidents).where(
+    incidents.c.ticket_key == bindparam("ticket"),
+    incidents.c.placed_at <= bindparam("written_at"),
+    incidents.c.ticket_due_at.is_not(None),
+    incidents.c.ticketed_at.is_(None),
+)
 
 
 def reference_of(row: Row[Any]) -> Reference:
@@ -68,26 +76,16 @@ class TicketSender:
 
     def _row(self, key: str) -> Row[Any]:
         with self._store.read() as connection:
-            return connection.execute(select(tickets).where(tickets.c.key == key)).one()
+            return get_row(connection, tickets, key)
 
     def delivered(
         self, connection: Connection, effect: Effect, answer: Reference | None, now: datetime
     ) -> None:
         if answer:
-            connection.execute(
-                update(tickets)
-                .where(tickets.c.key == effect.lane)
-                .values(
-                    ticket_id=answer.id, ticket_url=answer.url, handle=answer.handle, read_at=now
-                )
-            )
+            known_as = {"ticket_id": answer.id, "ticket_url": answer.url, "handle": answer.handle}
+            change_row(connection, tickets, effect.lane, **known_as, read_at=now)
         connection.execute(
-            update(incidents)
-            .where(
-                incidents.c.ticket_key == effect.lane, incidents.c.placed_at <= effect.created_at
-            )
-            .where(incidents.c.ticket_due_at.is_not(None), incidents.c.ticketed_at.is_(None))
-            .values(ticketed_at=now)
+            _CONFIRM, {"ticket": effect.lane, "written_at": effect.created_at, "ticketed_at": now}
         )
 
     def undeliverable(self, connection: Connection, effect: Effect, why: str, now: datetime) -> str:

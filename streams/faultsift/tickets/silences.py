@@ -6,7 +6,7 @@ from datetime import UTC, datetime, time, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import Connection, insert, select, update
+from sqlalchemy import Connection, bindparam, insert, select, update
 
 from faultsift.model.actor import Actor
 from faultsift.model.errors import FaultsiftError
@@ -60,10 +60,14 @@ class Silence:
         return None
 
 
+_NOT_EXPIRED_BY = select(*silences.c[*Silence.__dataclass_fields__]).where(
+    silences.c.expires_at > bindparam("time")
+)
+
+
 def load_silences(connection: Connection, now: datetime) -> list[Silence]:
-    query = select(*silences.c[*Silence.__dataclass_fields__])
-    recent = query.where(silences.c.expires_at > now - _REMEMBERED_PAST_EXPIRY)
-    return [Silence(**row) for row in connection.execute(recent).mappings()]
+    recent = connection.execute(_NOT_EXPIRED_BY, {"time": now - _REMEMBERED_PAST_EXPIRY})
+    return [Silence(**row) for row in recent.mappings()]
 
 
 def silenced_until(known: Sequence[Silence], subject: Any, moment: datetime) -> datetime | None:

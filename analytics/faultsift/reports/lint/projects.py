@@ -13,8 +13,8 @@ from faultsift.reports.lint.fault_policy import check_fault_policy
 from faultsift.reports.lint.handlers import check_pipeline, check_process
 from faultsift.reports.lint.source import Finding, UnreadableError, read_source
 from faultsift.store import audit, tables
-from faultsift.store.database import upsert
 from faultsift.store.home import Home
+from faultsift.store.rows import upsert
 
 _COMPOSITE = "composite.xml"
 _OSB_MARKS = ("servicebus.sboverview", "*.jpr", ".project", "pom.xml")

@@ -19,8 +19,9 @@ from faultsift.model.batch import ARRIVAL, Batch, Receipt
 from faultsift.model.columns import per_distinct
 from faultsift.model.errors import UnavailableError
 from faultsift.store import tables
-from faultsift.store.database import insert_new
 from faultsift.store.home import Home
+from faultsift.store.policies import policy_of
+from faultsift.store.rows import insert_new
 
 MAX_RECORD_BYTES = 16 * 2**20  # room for the largest fault with its payload
 USUAL_RECORD_BYTES = 900_000  # below a broker's default limit
@@ -41,7 +42,9 @@ class Forwarder:
 
     async def hand_in(self, batch: Batch) -> asyncio.Future[Receipt]:
         """The future is done when every in-sync replica has the faults."""
-        concealed = await asyncio.to_thread(conceal_batch, self._home, batch)
+        concealed = await asyncio.to_thread(
+            lambda: conceal_batch(self._home, batch, policy_of(self._home))
+        )
         return asyncio.create_task(self._forward(concealed))
 
     async def _forward(self, batch: Batch) -> Receipt:

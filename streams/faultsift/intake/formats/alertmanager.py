@@ -33,7 +33,7 @@ class _Alert(BaseModel):
 
 def _recognises(head: str, options: ReadOptions) -> bool:
     """The first object has a list of alerts, and is no fault that merely mentions one."""
-    if not _NOTIFICATION.match(head):
+    if '"alerts"' not in head or not _NOTIFICATION.match(head):
         return False
     try:
         first = load_json(next(numbered_items(head, 1))[1])

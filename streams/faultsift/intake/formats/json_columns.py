@@ -21,6 +21,7 @@ from faultsift.intake.formats.lines import split_lines
 from faultsift.intake.options import ReadOptions
 
 _SAMPLE_LINES = 300
+_LEAST_SAMPLE_STEP = 10
 _MAX_KEYS = 60
 
 # No NUL and no surrogate, which need mending, and no float whose spelling could differ.
@@ -72,11 +73,12 @@ def _usual_kinds(lines: pl.Series, options: ReadOptions) -> dict[str, type]:
             if field not in claimed and len(kinds) < _MAX_KEYS:
                 kinds[key] = type(value)
                 claimed.update([field] if field else [])
-    return kinds if len(claimed) > 2 else {}
+    # In one order, so that like lines give the same pattern, which Polars has compiled.
+    return dict(sorted(kinds.items())) if len(claimed) > 2 else {}
 
 
 def _sample(lines: pl.Series) -> Iterator[dict[str, Any]]:
-    for text in lines.gather_every(len(lines) // _SAMPLE_LINES + 1):
+    for text in lines.gather_every(max(len(lines) // _SAMPLE_LINES, _LEAST_SAMPLE_STEP)):
         with suppress(ValueError):
             if isinstance(record := load_json(text), dict):
                 yield record

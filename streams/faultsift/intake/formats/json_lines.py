@@ -13,7 +13,7 @@ from faultsift.intake.formats.text_containers import DOCKER_JSON
 from faultsift.intake.options import ReadOptions
 from faultsift.intake.stream import Stream, after_last_line, to_text
 
-_BYTES_WORTH_COLUMNS = 2**20
+_BYTES_WORTH_COLUMNS = 2**16
 
 
 def _recognises(head: str, options: ReadOptions) -> bool:

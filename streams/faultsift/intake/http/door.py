@@ -8,11 +8,12 @@ from aiohttp import web
 from aiohttp.http_exceptions import HttpProcessingError
 
 from faultsift.intake.drafts import Drafts
-from faultsift.intake.gatherer import Gatherer, Outcome
+from faultsift.intake.gatherer import Gatherer
 from faultsift.intake.http.guard import actor_with
 from faultsift.intake.http.replies import RefusedError
-from faultsift.intake.http.scope import hold_to_scope
+from faultsift.intake.http.scope import has_scope, hold_to_scope
 from faultsift.intake.limits import MAX_REQUEST_BYTES, MIB
+from faultsift.intake.requests import Outcome
 from faultsift.model.errors import UnavailableError
 
 MAX_HELD_BYTES = 2 * MAX_REQUEST_BYTES  # of all requests that are not yet answered
@@ -31,9 +32,13 @@ class Door:
         self._held_bytes = 0
 
     async def take(
-        self, request: web.Request, source: str, parse: Callable[[bytes], Drafts]
+        self,
+        request: web.Request,
+        source: str,
+        parse: Callable[[bytes], Drafts],
+        as_lines: Callable[[bytes], bytes | None] = lambda _: None,
     ) -> Outcome:
-        """Returns once the request's faults are durable."""
+        """Returns once the request's faults are durable. `as_lines` may spare it the parsing."""
         sender = actor_with("faults", request)
 
         def read(body: bytes) -> Drafts:
@@ -42,6 +47,8 @@ class Door:
             return drafts
 
         async with self._body(request) as body:
+            if not has_scope(sender, request.query) and (lines := as_lines(body)):
+                return await self._gatherer.submit(lines, source)
             large = len(body) > _BYTES_WORTH_A_THREAD
             drafts = await asyncio.to_thread(read, body) if large else read(body)
             return await self._gatherer.submit(drafts, source)

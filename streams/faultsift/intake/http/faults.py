@@ -3,10 +3,10 @@
 from aiohttp import web
 
 from faultsift.intake.formats.alertmanager import read_notifications
-from faultsift.intake.formats.messages import read_message
-from faultsift.intake.gatherer import Outcome
+from faultsift.intake.formats.messages import as_plain_lines, read_message
 from faultsift.intake.http.door import DOOR
 from faultsift.intake.http.replies import reply
+from faultsift.intake.requests import Outcome
 
 MAX_LISTED_REJECTS = 1_000
 
@@ -15,7 +15,7 @@ routes = web.RouteTableDef()
 
 @routes.post("/v1/faults")
 async def post_faults(request: web.Request) -> web.Response:
-    return _answer(await request.app[DOOR].take(request, "http", read_message))
+    return _answer(await request.app[DOOR].take(request, "http", read_message, as_plain_lines))
 
 
 @routes.post("/v1/alertmanager")

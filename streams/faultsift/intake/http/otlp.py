@@ -9,12 +9,12 @@ from google.protobuf.message import Message
 from google.rpc import code_pb2
 from google.rpc.status_pb2 import Status
 
-from faultsift.intake.gatherer import Outcome
 from faultsift.intake.http.door import DOOR
 from faultsift.intake.http.otlp_faults import read_export
 from faultsift.intake.http.otlp_twins import Twins
 from faultsift.intake.http.otlp_wire import LOGS, TRACES, Signal
 from faultsift.intake.http.replies import RETRY_AFTER_SECONDS, RefusedError
+from faultsift.intake.requests import Outcome
 from faultsift.model.errors import FaultsiftError, UnavailableError
 
 PROTOBUF, JSON = "application/x-protobuf", "application/json"

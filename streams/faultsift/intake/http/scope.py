@@ -9,6 +9,10 @@ from faultsift.intake.http.replies import RefusedError
 from faultsift.model.actor import Actor
 
 
+def has_scope(sender: Actor, query: Mapping[str, str]) -> bool:
+    return bool(sender.services or sender.tenants or "service" in query or "tenant" in query)
+
+
 def hold_to_scope(drafts: Drafts, sender: Actor, query: Mapping[str, str]) -> None:
     """Fills in what the faults lack, from the address or the token, and rejects foreign ones."""
     for field, allowed in ("service", sender.services), ("tenant", sender.tenants):
