@@ -53,7 +53,7 @@ def workers(cluster: Cluster, count: int, how_many: int) -> tuple[float, float, 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--faults", type=int, default=1_000_000)
+    parser.add_argument("--faults", type=int, default=2_000_000)
     count = parser.parse_args().faults
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))

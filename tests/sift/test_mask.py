@@ -8,6 +8,7 @@ from pydantic import ValidationError
 from faultsift.model.fault import FAULT
 from faultsift.policy.masking import Masking
 from faultsift.sift.mask import IDENTIFIERS, Masker
+from faultsift.sift.personal_data import PERSONAL_DATA
 
 MASKER = Masker(Masking(), b"test key")
 EXTENDED = Masker(
@@ -286,3 +287,29 @@ def test_any_value_is_masked_once_whatever_its_batch(masker, column):
     assert [mask_column(column, [value], masker)[0] for value in values[:40]] == masked[:40]
     if column == "attributes":
         assert all(isinstance(json.loads(value), dict) for value in masked)
+
+
+def test_a_shortcut_masks_as_its_rule_does():
+    chance = random.Random(1)
+    pieces = [
+        " ",
+        " ",
+        "git",
+        "g",
+        "ann.lee",
+        "x7",
+        "@",
+        "@",
+        "example.",
+        "v1.2.",
+        "org",
+        "js",
+        "de",
+    ]
+    pieces += [",", ".", ":8080", "\\n", "<", " ann@example.org", " git@example.org", " a@b.js"]
+    texts = pl.Series(["".join(chance.choices(pieces, k=9)) for _ in range(20_000)])
+    for rule in PERSONAL_DATA:
+        if rule.shortcut:
+            begun = texts.str.replace_all(*rule.shortcut)
+            assert (begun != texts).sum() > 500
+            assert list(map(rule.mask, begun)) == list(map(rule.mask, texts))

@@ -19,6 +19,7 @@ from faultsift.agent.embedded import Agent
 from faultsift.agent.ingestion import feed
 from faultsift.commands.output import plain
 from faultsift.commands.process import on_stop_signal, start_logging
+from faultsift.commands.tuning import favour_commits
 from faultsift.intake.chunks import follow_chunks, read_chunks
 from faultsift.intake.files import read_file
 from faultsift.intake.options import ReadOptions
@@ -48,6 +49,7 @@ class Job:
     _bars: Progress = field(default_factory=_progress_bars)
 
     async def run(self, paths: Sequence[Path], *, follow: bool) -> None:
+        favour_commits()
         on_stop_signal(self._stop.set)
         # A followed file keeps a thread waiting.
         asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(len(paths) + 16))

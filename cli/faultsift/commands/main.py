@@ -7,6 +7,7 @@ from typing import cast
 
 from cyclopts import App, CycloptsError
 
+from faultsift.commands.tuning import keep_freed_memory
 from faultsift.model.errors import FaultsiftError
 
 _COMMANDS = {
@@ -31,8 +32,7 @@ _COMMANDS = {
 
 
 def main() -> None:
-    # Polars returns freed memory after half a second, only to fault it in again for the next batch.
-    os.environ.setdefault("_RJEM_MALLOC_CONF", "narenas:1,dirty_decay_ms:3000,muzzy_decay_ms:0")
+    keep_freed_memory()
     for stream in sys.stdout, sys.stderr:
         cast(TextIOWrapper, stream).reconfigure(errors="replace")
     app = App("faultsift", help="Faultsift treats errors as data.", result_action="return_value")

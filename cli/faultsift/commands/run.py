@@ -1,8 +1,6 @@
 """`faultsift run`."""
 
 import asyncio
-import gc
-import sys
 from contextlib import AsyncExitStack
 
 from httpx import URL
@@ -18,6 +16,7 @@ from faultsift.commands.process import (
     refresh_suggestions,
     start_logging,
 )
+from faultsift.commands.tuning import favour_commits
 from faultsift.dashboard.guard import check_exposure, own_origins
 from faultsift.store.home import Home
 
@@ -40,8 +39,7 @@ def run(
         dashboard_port: Where the dashboard is served.
         no_dashboard: Go without the dashboard.
     """
-    # A commit takes the interpreter back after each of many Polars calls, and must not wait long.
-    sys.setswitchinterval(0.0005)
+    favour_commits()
     opened = Home(home)
     start_logging(opened)
     asyncio.run(_run(opened, host, port, dashboard_host, None if no_dashboard else dashboard_port))
@@ -50,7 +48,6 @@ def run(
 async def _run(
     home: Home, host: str, port: int, dashboard_host: str, dashboard_port: int | None
 ) -> None:
-    gc.freeze()  # what start-up has loaded stays, so no collection need go through it
     stop, settings, link = asyncio.Event(), load_settings(home), None
     on_stop_signal(stop.set)
     if dashboard_port is not None:

@@ -14,7 +14,7 @@ from threading import Event
 from faultsift.intake.stream import PAUSE
 from faultsift.model.errors import FaultsiftError
 
-CHUNK_BYTES = 30 * 2**20  # from 32 MiB on, the allocator maps and unmaps each one afresh
+CHUNK_BYTES = 30 * 2**20
 PAUSE_SECONDS = 1.0
 POLL_SECONDS = 0.1
 

@@ -8,7 +8,7 @@ import hmac
 import json
 import re
 from collections.abc import Callable, Iterator
-from functools import lru_cache, reduce
+from functools import lru_cache, partial, reduce
 from itertools import islice
 from operator import or_
 
@@ -105,11 +105,9 @@ class Masker:
 
     def _apply_rules(self, texts: pl.Series) -> pl.Series:
         clues = texts.to_frame("text").select_seq(self._each_clue)
-        values = texts.to_list()
         for rule, found in zip(self._rules, clues, strict=True):
-            for row in found.arg_true().to_list() if found.any() else ():
-                values[row] = rule.mask(values[row])
-        return _series(values)
+            texts = _revise(texts, found, partial(_apply_rule, rule))
+        return texts
 
     def _apply_patterns(self, texts: pl.Series) -> pl.Series:
         """The policy's patterns see only the text between placeholders, so never their own."""
@@ -176,11 +174,23 @@ class Masker:
         return key.startswith('"') and self._is_secret_key(_decode(key)[-100:])
 
 
+def _apply_rule(rule: Rule, texts: pl.Series) -> pl.Series:
+    def exactly(rest: pl.Series) -> pl.Series:
+        return _series(list(map(rule.mask, rest.to_list())))
+
+    if not rule.shortcut:
+        return exactly(texts)
+    texts = texts.str.replace_all(*rule.shortcut)
+    return _revise(texts, texts.str.contains(rule.clue), exactly)
+
+
 def _revise(
     values: pl.Series, chosen: pl.Series, revision: Callable[[pl.Series], pl.Series]
 ) -> pl.Series:
     if not chosen.any():
         return values
+    if chosen.all(ignore_nulls=False):
+        return revision(values).alias(values.name)
     rows = chosen.arg_true()
     return values.clone().scatter(rows, revision(values.gather(rows)))
 

@@ -20,6 +20,8 @@ class Rule:
 
     clue: str
     mask: Callable[[str], str]
+    # A pattern and its replacement, with which Polars does the plainest cases just as `mask` would.
+    shortcut: tuple[str, str] | None = None
 
 
 # A word also starts after an escape, as in raw JSON (\n, \u0020) or a URL (%20).
@@ -100,6 +102,10 @@ _EMAIL_CLUE = rf"{_AT}(?:[0-9A-Za-z_.\\-]|[^\x00-\x7F])+\.(?:[A-Za-z]{{2}}|\\u|[
 _EMAIL_OR_WORD = re.compile(
     rf"\\[nrt]|\\u00[0-7][0-9A-Fa-f]|%(?:25)?[0-7][0-9A-Fa-f]"
     rf"|{_LOCAL_PART}(?:{_AT}(?P<domain>{_DOMAIN})(?P<port>:\d{{2,5}}\b)?)?"
+)
+_PLAIN_EMAIL = (
+    r" (?:[a-fh-z][a-z0-9._-]*|g[a-z0-9._-]{3,})@(?:[a-z][a-z-]*\.){1,3}"  # never git@
+    r"(?:com|org|net|edu|gov|[a-ik-z][a-z])([,.;]?(?: |$))"  # never .js
 )
 _AT_TO_END_OF_WORD = re.compile(rf"{_AT}\S*+")
 _VERSION_OR_FILE = re.compile(r"v?\d+\.\d+\.|.*\.(?:png|jpe?g|svg|js|java|service)$")
@@ -234,7 +240,7 @@ CREDENTIALS = (
 )
 
 PERSONAL_DATA = (
-    Rule(_EMAIL_CLUE, _mask_emails),
+    Rule(_EMAIL_CLUE, _mask_emails, (_PLAIN_EMAIL, " <email>$1")),
     _rule(f"{_START_CLUE}[A-Z]{_IBAN_REST}", _starting("[A-Z]") + _IBAN_REST + _END, _mask_iban),
     _rule(
         rf"{_START_CLUE}(?:\+|%2B){_PHONE_DIGITS}",

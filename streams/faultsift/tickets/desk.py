@@ -6,7 +6,7 @@ so a crash in between loses nothing, and intake never waits for it.
 
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -32,6 +32,7 @@ from faultsift.tickets.wording import compose, escalation_of, note_text
 
 REVIEWS_PER_ROUND = 10  # a round holds the store's lock
 REST = timedelta(seconds=20)
+REST_WITH_A_TICKET = timedelta(minutes=1)
 BACKLOG_RECHECK = timedelta(seconds=5)
 
 
@@ -99,7 +100,8 @@ class Desk:
         covered_until = changes.get("covered_until", incident.covered_until)
         deadlines = [at for at in (covered_until, incident.quiet_until) if at and at > self.now]
         changes["review_at"] = None if incident.closed_at else min(deadlines)
-        changes["rests_until"] = self.now + min(REST, self.policy.tickets.update_every)
+        rest = REST_WITH_A_TICKET if changes.get("placement", incident.placement) == "own" else REST
+        changes["rests_until"] = self.now + min(rest, self.policy.tickets.update_every)
         changes["escalation_logged"] = bool(incident.escalation)
         change_row(self.connection, incidents, incident_id, **changes)
         # A ticket that has yet to be opened goes ahead of those that only have news.
@@ -152,7 +154,7 @@ class Desk:
         lead = members[0]
         if not row.told:
             self.say(row, "open", "opened", wakes_owner=True)
-            return self.now
+            return self.now if row.is_rollup or lead.closed_at else None
         is_over = (
             not has_open_members(self.connection, row)
             if row.is_rollup
@@ -206,9 +208,9 @@ class Desk:
             tenant=row.tenant,
             now=self.now,
         )
-        self._change(row, told=json.dumps(asdict(standing)), told_at=self.now)
+        reminder = {"reminded_at": self.now} if wakes_owner else {}
+        self._change(row, told=json.dumps(vars(standing)), told_at=self.now, **reminder)
         if wakes_owner:
-            self._change(row, reminded_at=self.now)
             self._wake_owner(ticket, reason, text)
 
     def _wake_owner(self, ticket: Ticket, reason: str, text: str) -> None:

@@ -68,7 +68,7 @@ async def joined(home: Home, agent: Agent, kafka: Kafka) -> AsyncIterator[Member
         session_timeout_ms=6_000,  # the least that brokers allow by default
         heartbeat_interval_ms=1_000,
         fetch_max_wait_ms=100,  # every other request to that broker waits behind a fetch
-        max_partition_fetch_bytes=8 * 2**20,
+        max_partition_fetch_bytes=16 * 2**20,
     )
     forwarder = Forwarder(home, producer, kafka.topic)
 

@@ -12,7 +12,8 @@ from aiokafka.errors import KafkaError, NoOffsetForPartitionError, OffsetOutOfRa
 from faultsift.agent.kafka.partitions import Partition, Records, name_of
 from faultsift.model.errors import FaultsiftError, UnavailableError
 
-RECORDS_PER_POLL = 50_000
+RECORDS_PER_POLL = 250_000
+PARTITIONS_AT_ONCE = 3
 IDLE_CHECK_SECONDS = 3
 TELLING_SECONDS = 2
 
@@ -32,6 +33,7 @@ class Worker(ConsumerRebalanceListener):  # type: ignore[misc]
         self._owned: dict[TopicPartition, Partition] = {}
         self._unclaimed: set[TopicPartition] = set()
         self._taken: dict[TopicPartition, int] = {}  # the next offset, as the store has it
+        self._room = asyncio.Semaphore(PARTITIONS_AT_ONCE)
         self._is_member = False
         self._progress_at = time.monotonic()
 
@@ -121,7 +123,8 @@ class Worker(ConsumerRebalanceListener):  # type: ignore[misc]
         self, at: TopicPartition, partition: Partition, records: Records, next_offset: int
     ) -> None:
         try:
-            await partition.take(records, next_offset)
+            async with self._room:
+                await partition.take(records, next_offset)
         except (UnavailableError, OSError) as error:
             # The commit's outcome may be unknown. The store knows, and a claim asks it.
             log.warning("%s: %s", name_of(at), error)

@@ -25,6 +25,7 @@ from faultsift.store.rows import insert_new
 
 MAX_RECORD_BYTES = 16 * 2**20  # room for the largest fault with its payload
 USUAL_RECORD_BYTES = 900_000  # below a broker's default limit
+USUAL_COMPRESSION = 2
 SEND_SECONDS = 25
 
 # A fault from the raw topic says where it stood there, so that a second forwarding is known.
@@ -73,7 +74,7 @@ class Forwarder:
 
 
 def decode(value: bytes) -> pl.DataFrame:
-    return pl.read_ipc_stream(value).select(FORWARDED.names()).cast(FORWARDED)
+    return pl.read_ipc_stream(value)[FORWARDED.names()].cast(FORWARDED)
 
 
 def _key(tenant: str | None, service: str) -> bytes:
@@ -97,12 +98,12 @@ def _records(faults: pl.DataFrame, partitions: list[int]) -> dict[int, list[tupl
 
 def _encode(faults: pl.DataFrame) -> Iterator[tuple[bytes, bytes]]:
     """Each record has its first fault's key, which belongs to the same partition as the rest."""
-    content = BytesIO()
-    faults.write_ipc_stream(content, compression="lz4")
-    if content.tell() <= USUAL_RECORD_BYTES or faults.height == 1:
-        yield _key(*faults["tenant", "service"].row(0)), content.getvalue()
-    else:
-        for part in faults.iter_slices(
-            max(int(faults.height * 0.8 * USUAL_RECORD_BYTES / content.tell()), 1)
-        ):
-            yield from _encode(part)
+    size = faults.estimated_size() // USUAL_COMPRESSION
+    if size <= USUAL_RECORD_BYTES or faults.height == 1:
+        content = BytesIO()
+        faults.write_ipc_stream(content, compression="lz4")
+        if (size := content.tell()) <= USUAL_RECORD_BYTES or faults.height == 1:
+            yield _key(*faults["tenant", "service"].row(0)), content.getvalue()
+            return
+    for part in faults.iter_slices(max(int(faults.height * 0.8 * USUAL_RECORD_BYTES / size), 1)):
+        yield from _encode(part)
