@@ -9,18 +9,22 @@ import sys
 import tempfile
 import time
 from contextlib import ExitStack, closing
+from itertools import islice
 from pathlib import Path
+from random import Random
 
 from aiokafka.admin import NewTopic
 
-from benchmarks.workload import write_faults
+from benchmarks.workload import BUSINESS_IDS, generate, write_faults
 from tests.support.cluster import Cluster
 from tests.support.kafka import Kafka
 from tests.support.postgres import Postgres
 from tests.support.product import eventually
 
-TUTORIAL_FAULTS = 30_000
+TUTORIAL_FAULTS = 100_000
+WARM_UP_FAULTS = 20_000
 PATIENCE_SECONDS = 900
+BACKLOG = "backlog"
 
 
 def cpu_seconds(workers) -> float:
@@ -35,7 +39,7 @@ def peak_megabytes(worker) -> float:
 
 def tutorial(cluster: Cluster, count: int) -> tuple[float, float, str]:
     program = [sys.executable, "-P", Path(__file__).with_name("tutorial_agent.py")]
-    agent = cluster.spawn(cluster.kafka.address, cluster.raw_topic, count, command=program)
+    agent = cluster.spawn(cluster.kafka.address, BACKLOG, count, command=program)
     agent.popen.wait(PATIENCE_SECONDS)
     seconds, cpu = map(float, agent.wait_for(r"Took (\S+) (\S+)").groups())
     return count / seconds, count / cpu, ""
@@ -43,12 +47,25 @@ def tutorial(cluster: Cluster, count: int) -> tuple[float, float, str]:
 
 def workers(cluster: Cluster, count: int, how_many: int) -> tuple[float, float, str]:
     """From the first assignment until every fault is masked, re-keyed, sifted and in the lake."""
+    cluster.configure({"raw_topic": BACKLOG})
+    total = cluster.stored() + count
     running = [cluster.worker() for _ in range(how_many)]
     eventually(lambda: any("This worker has" in worker.output for worker in running))
     started, cpu_at_start = time.perf_counter(), cpu_seconds(running)
-    eventually(lambda: cluster.stored() == count, PATIENCE_SECONDS)
+    eventually(lambda: time.sleep(0.2) or cluster.stored() == total, PATIENCE_SECONDS)
     seconds, cpu = time.perf_counter() - started, cpu_seconds(running) - cpu_at_start
     return count / seconds, count / cpu, f"{max(map(peak_megabytes, running)):,.0f}"
+
+
+def seasoned_workers(cluster: Cluster, count: int, how_many: int) -> tuple[float, float, str]:
+    """The same, where other faults have opened a ticket for each of the problems before."""
+    worker = cluster.worker().ready()
+    cluster.produce(*islice(generate(Random(2), BUSINESS_IDS), WARM_UP_FAULTS))
+    eventually(lambda: cluster.stored() == WARM_UP_FAULTS)
+    unticketed = "SELECT count(*) FROM incidents WHERE ticketed_at IS NULL"
+    eventually(lambda: time.sleep(1) or not cluster.value(unticketed), PATIENCE_SECONDS)
+    worker.stop()
+    return workers(cluster, count, how_many)
 
 
 def main() -> None:
@@ -60,13 +77,12 @@ def main() -> None:
         kafka = stack.enter_context(closing(Kafka(folder).start()))
         postgres = stack.enter_context(closing(Postgres(fsync="on").start()))
         write_faults(folder / "faults.jsonl", count)
-        faults = (folder / "faults.jsonl").read_bytes().splitlines()
         kafka.ready()
+        kafka.admin(lambda admin: admin.create_topics([NewTopic(BACKLOG, 6, 1)]))
+        kafka.produce(BACKLOG, (folder / "faults.jsonl").read_bytes().splitlines())
 
         def run(measure, count, *arguments):
             with closing(Cluster(Path(tempfile.mkdtemp(dir=folder)), kafka, postgres)) as cluster:
-                kafka.admin(lambda admin: admin.create_topics([NewTopic(cluster.raw_topic, 6, 1)]))
-                cluster.produce(*faults[:count])
                 return measure(cluster, count, *arguments)
 
         def report(name, rate, cpu_rate, memory):
@@ -77,8 +93,9 @@ def main() -> None:
         print("| | Faults a second | Times | Faults a CPU-second | Times | Peak MB |")
         print("|---|---|---|---|---|---|")
         report("tutorial agent", *base)
-        report("one worker", *run(workers, count, 1))
-        report("two workers", *run(workers, count, 2))
+        report("one worker", *run(seasoned_workers, count, 1))
+        report("two workers", *run(seasoned_workers, count, 2))
+        report("one worker, opening 500 tickets meanwhile", *run(workers, count, 1))
 
 
 if __name__ == "__main__":

@@ -1,5 +1,7 @@
 """Suggestions and policy versions, from the command line and beside a running agent."""
 
+from faultsift.store.home import Home
+from faultsift.store.tables import suggestions
 from tests.support.product import eventually
 
 ODD = {"service": "shipping", "message": "no route card for depot 12"}
@@ -9,7 +11,12 @@ def test_from_a_suggestion_to_a_rule_and_back(faultsift):
     faultsift.write("home/settings.yaml", "suggest_every: 1s")
     server = faultsift.run()
     server.post(ODD, ODD, {"service": "shipping", "status_code": 503})
-    eventually((faultsift.home / "suggestions.json").exists)
+
+    def kept():
+        with Home(faultsift.home).store.read() as connection:
+            return connection.execute(suggestions.select()).all()
+
+    eventually(kept)
     server.stop()
     faultsift.write("home/settings.yaml", "")
     server = faultsift.run()

@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 from aiokafka import TopicPartition
-from aiokafka.admin import NewPartitions, RecordsToDelete
+from aiokafka.admin import NewPartitions, NewTopic, RecordsToDelete
 
 from faultsift.agent.kafka.forwarding import FORMAT_HEADER, decode
 from faultsift.store.tables import positions
@@ -102,6 +102,20 @@ def test_a_transactional_producer_s_gaps_are_no_loss_and_no_lag(cluster, kafka):
     cluster.produce(fault("c"), partition=0)
     worker = cluster.worker()
     assert ids(cluster, 3) == ["a", "b", "c"]
+    assert "Kafka deleted" not in worker.output
+
+
+def test_a_compacted_topic_s_gaps_are_no_loss_and_no_lag(cluster, kafka):
+    eager = {"cleanup.policy": "compact", "segment.ms": "1", "min.cleanable.dirty.ratio": "0"}
+    topic = NewTopic(cluster.raw_topic, 1, 1, topic_configs=eager)
+    kafka.admin(lambda admin: admin.create_topics([topic]))
+    for key, name in zip("ABBBC", ["a", "replaced", "replaced", "b", "c"], strict=True):
+        cluster.produce(fault(name), key=key.encode())
+    eventually(lambda: [at.offset for at in kafka.records(cluster.raw_topic)] == [0, 3, 4])
+
+    worker = cluster.worker()
+    assert ids(cluster, 3) == ["a", "b", "c"]
+    eventually(lambda: cluster.lag() == 0)
     assert "Kafka deleted" not in worker.output
 
 

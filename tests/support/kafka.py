@@ -31,6 +31,7 @@ transaction.state.log.num.partitions=1
 transaction.state.log.replication.factor=1
 transaction.state.log.min.isr=1
 group.initial.rebalance.delay.ms=0
+log.cleaner.backoff.ms=200
 log.cleaner.dedupe.buffer.size=4000000
 ssl.keystore.type=PEM
 ssl.keystore.location=broker.pem

@@ -19,11 +19,10 @@ from faultsift.model.causes import Cause
 from faultsift.model.documents import load_document
 from faultsift.model.errors import FaultsiftError, NotFoundError
 from faultsift.policy.schema import Policy
-from faultsift.store import audit
-from faultsift.store.disk import replace_synced
+from faultsift.store import audit, tables
 from faultsift.store.home import Home
 from faultsift.store.policies import PolicyVersion, apply_policy, current_policy
-from faultsift.store.tables import lake_files
+from faultsift.store.rows import upsert
 
 
 class _Snapshot(BaseModel):
@@ -41,11 +40,11 @@ def suggestions(
     with home.store.read() as connection:
         version, _, policy = current_policy(connection)
         choices = load_choices(connection)
-        faults = int(connection.scalar(select(func.sum(lake_files.c.faults))) or 0)
-    path = home.path / "suggestions.json"
-    if selection == EVERYTHING:
-        with suppress(FileNotFoundError, ValidationError):
-            kept = _Snapshot.model_validate_json(path.read_bytes())
+        faults = int(connection.scalar(select(func.sum(tables.lake_files.c.faults))) or 0)
+        stored = connection.scalar(select(tables.suggestions.c.snapshot))
+    if stored and selection == EVERYTHING:
+        with suppress(ValidationError):  # another release's
+            kept = _Snapshot.model_validate_json(stored)
             is_fresh = kept.faults == faults or now - kept.made_at < max_age
             if is_fresh and (kept.policy_version, kept.choices) == (version, choices):
                 return kept.suggestions
@@ -62,7 +61,10 @@ def suggestions(
             made_at=now,
             suggestions=made,
         )
-        replace_synced(path, snapshot.model_dump_json().encode())
+        with home.store.write() as connection:
+            upsert(
+                connection, tables.suggestions, [{"id": 1, "snapshot": snapshot.model_dump_json()}]
+            )
     return made
 
 

@@ -8,7 +8,6 @@ import sys
 import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
-from datetime import timedelta
 
 import httpx
 
@@ -50,19 +49,17 @@ def start_logging(home: Home) -> None:
     logging.getLogger("faultsift").setLevel(logging.INFO)
 
 
-async def refresh_suggestions(home: Home, period: timedelta) -> None:
+async def refresh_suggestions(home: Home) -> None:
     """Clustering runs in a process of its own, at low priority, so that intake never feels it."""
     command = sys.executable, "-P", "-m", "faultsift.commands.main", "suggest", "--home", home.path
-    while True:
-        await asyncio.sleep(period.total_seconds())
-        child = await asyncio.create_subprocess_exec(
-            "nice", *command, stdout=asyncio.subprocess.DEVNULL
-        )
-        try:
-            await child.wait()
-        finally:
-            if child.returncode is None:
-                child.kill()
+    child = await asyncio.create_subprocess_exec(
+        "nice", *command, stdout=asyncio.subprocess.DEVNULL
+    )
+    try:
+        await child.wait()
+    finally:
+        if child.returncode is None:
+            child.kill()
 
 
 def free_port(wanted: int, host: str = LOOPBACK) -> int | None:

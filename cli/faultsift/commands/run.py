@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import AsyncExitStack
+from functools import partial
 
 from httpx import URL
 
@@ -54,12 +55,11 @@ async def _run(
         check_exposure(settings, dashboard_host)  # before anything listens
         dashboard_port = dashboard_port or free_port(0, dashboard_host) or 0
         link, *_ = own_origins(settings, dashboard_host, dashboard_port)
+    refreshing = settings.suggest_every, partial(refresh_suggestions, home)
     async with AsyncExitStack() as stack:
-        server = await stack.enter_async_context(serving(home, host, port, link))
+        server = await stack.enter_async_context(serving(home, host, port, link, [refreshing]))
         print(f"Faults:    {URL(scheme='http', host=host, port=server.port)}/v1/faults", flush=True)
         if dashboard_port is not None:
             await stack.enter_async_context(dashboard(home, dashboard_port, dashboard_host))
             print(f"Dashboard: {link}", flush=True)
-        refreshing = refresh_suggestions(home, settings.suggest_every)
-        stack.callback(asyncio.create_task(refreshing).cancel)
         await server.until(stop)

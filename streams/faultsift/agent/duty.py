@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
 from datetime import datetime, timedelta
 from functools import partial
@@ -40,7 +40,9 @@ class Duty:
         settings: Settings,
         client: httpx.AsyncClient,
         clock: Callable[[], datetime] = utc_now,
+        more_chores: Sequence[Chore] = (),
     ) -> None:
+        self._more_chores = more_chores
         self._home = home
         self._settings = settings
         self._client = client
@@ -104,7 +106,7 @@ class Duty:
 
     def chores(self) -> list[Chore]:
         tidying: Chore = (TIDY_EVERY, partial(asyncio.to_thread, self._tidy_lake))
-        return [*self._healer.chores, tidying] + [
+        return [*self._healer.chores, tidying, *self._more_chores] + [
             (
                 tracker.poll,
                 partial(read_back, self._home.store, name, tracker, self._client, self._clock),
@@ -123,11 +125,13 @@ class Duty:
 
 
 @asynccontextmanager
-async def on_duty(home: Home, settings: Settings) -> AsyncIterator[Duty]:
+async def on_duty(
+    home: Home, settings: Settings, more_chores: Sequence[Chore] = ()
+) -> AsyncIterator[Duty]:
     """Does the duty in the background, unless or until another process has it."""
     async with new_client() as client:
         lease, leaving = duty_lease(home), asyncio.Event()
-        duty = Duty(lease.home, settings, client)
+        duty = Duty(lease.home, settings, client, more_chores=more_chores)
         serving = asyncio.create_task(duty.serve(lease, leaving))
         sweeping = asyncio.create_task(
             _repeat(SWEEP_EVERY, partial(asyncio.to_thread, home.lake.drop_unused_copies))

@@ -1,7 +1,7 @@
 """`faultsift run`: the agent, its network intake and its chores, in one process."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 
@@ -12,6 +12,7 @@ from faultsift.agent.duty import on_duty
 from faultsift.agent.embedded import Agent
 from faultsift.agent.metrics import count_requests, serve_metrics
 from faultsift.agent.settings import load_settings
+from faultsift.healing.healer import Chore
 from faultsift.intake.gatherer import Gatherer
 from faultsift.intake.http import faults, otlp, sentry
 from faultsift.intake.http.door import DOOR, Door
@@ -37,9 +38,12 @@ class Serving:
 
 @asynccontextmanager
 async def serving(
-    home: Home, host: str, port: int, dashboard_url: str | None = None
+    home: Home, host: str, port: int, dashboard_url: str | None = None, chores: Sequence[Chore] = ()
 ) -> AsyncIterator[Serving]:
-    """Yields once faults are taken. On leaving, it answers the requests under way."""
+    """Yields once faults are taken. On leaving, it answers the requests under way.
+
+    Of all processes on the home, only the one on duty does the `chores`.
+    """
     settings = load_settings(home)
     if dashboard_url and "dashboard_url" not in settings.model_fields_set:
         settings = settings.model_copy(update={"dashboard_url": dashboard_url})
@@ -48,7 +52,7 @@ async def serving(
             f"Listening on {host} needs bearer tokens. Add `tokens` to {home.path}/settings.yaml."
         )
     async with AsyncExitStack() as stack:
-        duty = await stack.enter_async_context(on_duty(home, settings))
+        duty = await stack.enter_async_context(on_duty(home, settings, chores))
         agent = await stack.enter_async_context(
             Agent(home, duty.wake).running(recover=not settings.kafka)
         )

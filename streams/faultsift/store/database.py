@@ -9,21 +9,27 @@ from typing import Any, Self
 
 from sqlalchemy import (
     URL,
+    Column,
     Connection,
     Engine,
+    MetaData,
+    String,
+    Table,
     create_engine,
     event,
     inspect,
     make_url,
-    text,
 )
 from sqlalchemy.exc import DBAPIError, OperationalError
 
 from faultsift.model.errors import FaultsiftError, UnavailableError
+from faultsift.store.tables import metadata
 
-SCHEMA_REVISION = "0001"
+SCHEMA_REVISION = "0002"
 LOCK_WAIT_SECONDS = 30
 STALLED_WRITER_SECONDS = 5
+
+_VERSION = Table("alembic_version", MetaData(), Column("version_num", String(32), primary_key=True))
 
 # Whoever waits ends the transaction of a writer that has fallen silent in its turn. The server's
 # `idle_in_transaction_session_timeout` misses one that was paused amid a pipeline of statements.
@@ -94,9 +100,9 @@ class Store:
 
     def is_current(self) -> bool:
         with self.read() as connection:
-            if not inspect(connection).has_table("alembic_version"):
+            if not inspect(connection).has_table(_VERSION.name):
                 return False
-            revision = connection.scalar(text("SELECT version_num FROM alembic_version"))
+            revision = connection.execute(_VERSION.select()).scalar_one()
         if revision > SCHEMA_REVISION:
             raise FaultsiftError(
                 f"The store {self._name} is a newer Faultsift's. Upgrade this one."
@@ -104,15 +110,13 @@ class Store:
         return bool(revision == SCHEMA_REVISION)
 
     def migrate(self) -> None:
-        # Alembic is slow to import, and most runs never need it.
-        from alembic.command import upgrade
-        from alembic.config import Config
-
-        config = Config()
-        config.set_main_option("script_location", "faultsift.store:migrations")
         with self.write() as connection:
-            config.attributes["connection"] = connection
-            upgrade(config, "head")
+            if inspect(connection).has_table(_VERSION.name):
+                upgrade(connection)
+            else:
+                metadata.create_all(connection)
+                _VERSION.create(connection)
+                connection.execute(_VERSION.insert().values(version_num=SCHEMA_REVISION))
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[Connection]:
@@ -128,6 +132,17 @@ class Store:
                 f"Cannot use the store {self._name}: {problem}. "
                 "Check that it is up and has disk space. All that was acknowledged is safe."
             ) from error
+
+
+def upgrade(connection: Connection) -> None:
+    # Alembic is slow to import, and only the first start after an upgrade needs it.
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config()
+    config.set_main_option("script_location", "faultsift.store:migrations")
+    config.attributes["connection"] = connection
+    command.upgrade(config, "head")
 
 
 def _sqlite(path: Path) -> Engine:

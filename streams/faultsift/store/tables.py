@@ -134,6 +134,14 @@ policies = Table(
     _needed("applied_at", Instant),
 )
 
+# One row: the latest suggestions for the whole lake, as JSON. They can be made again.
+suggestions = Table(
+    "suggestions",
+    metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    _needed("snapshot", Text),
+)
+
 suggestion_choices = Table(
     "suggestion_choices",
     metadata,

@@ -33,6 +33,7 @@ class Worker(ConsumerRebalanceListener):  # type: ignore[misc]
         self._owned: dict[TopicPartition, Partition] = {}
         self._unclaimed: set[TopicPartition] = set()
         self._taken: dict[TopicPartition, int] = {}  # the next offset, as the store has it
+        self._takings: list[asyncio.Task[None]] = []
         self._room = asyncio.Semaphore(PARTITIONS_AT_ONCE)
         self._is_member = False
         self._progress_at = time.monotonic()
@@ -54,18 +55,26 @@ class Worker(ConsumerRebalanceListener):  # type: ignore[misc]
         log.info("This worker has: %s", ", ".join(sorted(map(name_of, assigned))) or "no partition")
 
     async def run(self) -> None:
-        while True:
-            try:
-                if self._unclaimed:
-                    await self._claim()
-                await self._poll()
-            except NoOffsetForPartitionError:
-                pass  # a partition that was assigned just now. Its claim will give the offset
-            except OffsetOutOfRangeError as error:
-                self._reclaim(self._owned.keys() & error.args[0])
-            except (UnavailableError, KafkaError, OSError) as error:
-                log.warning("%s", error)
-                await asyncio.sleep(1)
+        try:
+            while True:
+                await self._step()
+        finally:
+            for taking in self._takings:
+                taking.cancel()
+
+    async def _step(self) -> None:
+        try:
+            if self._unclaimed:
+                await self._finish_takings()
+                await self._claim()
+            await self._poll()
+        except NoOffsetForPartitionError:
+            pass  # a partition that was assigned just now. Its claim will give the offset
+        except OffsetOutOfRangeError as error:
+            self._reclaim(self._owned.keys() & error.args[0])
+        except (UnavailableError, KafkaError, OSError) as error:
+            log.warning("%s", error)
+            await asyncio.sleep(1)
 
     def _reclaim(self, partitions: Collection[TopicPartition]) -> None:
         """Nothing is fetched for these until a claim has said from where."""
@@ -100,24 +109,33 @@ class Worker(ConsumerRebalanceListener):  # type: ignore[misc]
         return self._is_member and self._owned.get(at) is partition
 
     async def _poll(self) -> None:
+        """Fetches while the last fetch is still being taken."""
         fetched = await self._consumer.getmany(timeout_ms=300, max_records=RECORDS_PER_POLL)
+        took_any = await self._finish_takings()
         if not self._is_member:
             return  # what was fetched will be fetched again, after the claims
         # A position also moves past transaction markers and aborted records, which nobody is given.
         reached = {
             at: await self._consumer.position(at) for at in self._owned.keys() - self._unclaimed
         }
-        takings = [
-            self._take(at, self._owned[at], fetched.get(at, []), offset)
+        self._takings = [
+            asyncio.create_task(self._take(at, self._owned[at], fetched.get(at, []), offset))
             for at, offset in reached.items()
             if offset > self._taken[at]
         ]
-        await asyncio.gather(*takings)
-        if takings:
+        if took_any:
             await self._tell_lag_monitors()
-        elif self.stalled_seconds > IDLE_CHECK_SECONDS and await self._has_caught_up():
+        elif (
+            not self._takings
+            and self.stalled_seconds > IDLE_CHECK_SECONDS
+            and await self._has_caught_up()
+        ):
             self._progress_at = time.monotonic()
             await self._tell_lag_monitors()  # the last telling may have failed
+
+    async def _finish_takings(self) -> bool:
+        takings, self._takings = self._takings, []
+        return bool(await asyncio.gather(*takings))
 
     async def _take(
         self, at: TopicPartition, partition: Partition, records: Records, next_offset: int
