@@ -26,7 +26,7 @@ def keep_freed_memory() -> None:
 def favour_commits() -> None:
     """Call this once the imports are done."""
     # A commit takes the interpreter back after each of many Polars calls, and must not wait long.
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(0.001)
     # What start-up has loaded stays, and a batch's many objects go without a collector's help.
     gc.freeze()
     gc.set_threshold(200_000)

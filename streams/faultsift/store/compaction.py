@@ -24,7 +24,10 @@ from faultsift.store.tables import lake_files, retired_files
 
 FAULTS_PER_FILE = 400_000
 FILES_PER_MERGE = 500
-FILES_WORTH_A_MERGE = 20  # while more keep coming
+# While more files keep coming, the cores are better spent on those.
+TINY_FILE_FAULTS = 2_000
+TOO_MANY_TINY_FILES = 20
+TOO_MANY_FILES = 300
 SETTLED_AFTER = timedelta(minutes=2)
 READERS_GRACE = timedelta(hours=1)
 
@@ -81,8 +84,11 @@ def _mergers(home: Home, now: datetime, eager: bool) -> Iterator[list[Row[Any]]]
         alike[file.first_time.date(), file.partition, file.live, hour].append(file)
     for group in alike.values():
         is_settled = max(file.last_received_at for file in group) <= now - SETTLED_AFTER
-        if eager or is_settled or len(group) >= FILES_WORTH_A_MERGE:
+        tiny = [file for file in group if file.faults < TINY_FILE_FAULTS]
+        if eager or is_settled or len(group) >= TOO_MANY_FILES:
             yield from (part for part in _bounded(group) if len(part) > 1)
+        elif len(tiny) >= TOO_MANY_TINY_FILES:
+            yield from (part for part in _bounded(tiny) if len(part) > 1)
 
 
 def _bounded(files: list[Row[Any]]) -> Iterator[list[Row[Any]]]:

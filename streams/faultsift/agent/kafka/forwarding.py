@@ -34,6 +34,8 @@ FORWARDED = pl.Schema(
 )
 FORMAT_HEADER = ("faultsift-format", b"arrow-1")
 
+_NEVER_EMPTY = {"service", "severity", "time", "source", "received_at"}
+
 
 class Forwarder:
     def __init__(self, home: Home, producer: AIOKafkaProducer, topic: str) -> None:
@@ -74,7 +76,12 @@ class Forwarder:
 
 
 def decode(value: bytes) -> pl.DataFrame:
-    return pl.read_ipc_stream(value)[FORWARDED.names()].cast(FORWARDED)
+    """Columns that were empty for all faults are absent."""
+    faults = pl.read_ipc_stream(value)
+    is_ours = all(FORWARDED.get(name) == dtype for name, dtype in faults.schema.items())
+    if not (is_ours and {*faults.columns} >= _NEVER_EMPTY):
+        raise ValueError("its columns are not ours")
+    return faults
 
 
 def _key(tenant: str | None, service: str) -> bytes:
@@ -88,8 +95,8 @@ def _records(faults: pl.DataFrame, partitions: list[int]) -> dict[int, list[tupl
             {"to": [DefaultPartitioner()(key, partitions, partitions) for key in keys]}
         )
 
-    placed = pl.concat([FORWARDED.to_frame(), faults], how="diagonal")
-    placed = placed.hstack(per_distinct(faults.select("tenant", "service"), place))
+    used = [column for column in faults if column.null_count() < faults.height]
+    placed = pl.DataFrame(used).hstack(per_distinct(faults["tenant", "service"], place))
     return {
         partition: list(_encode(rows.drop("to")))
         for (partition,), rows in placed.group_by("to", maintain_order=True)
@@ -103,7 +110,8 @@ def _encode(faults: pl.DataFrame) -> Iterator[tuple[bytes, bytes]]:
         content = BytesIO()
         faults.write_ipc_stream(content, compression="lz4")
         if (size := content.tell()) <= USUAL_RECORD_BYTES or faults.height == 1:
-            yield _key(*faults["tenant", "service"].row(0)), content.getvalue()
+            first = faults.row(0, named=True)
+            yield _key(first.get("tenant"), first["service"]), content.getvalue()
             return
     for part in faults.iter_slices(max(int(faults.height * 0.8 * USUAL_RECORD_BYTES / size), 1)):
         yield from _encode(part)

@@ -74,7 +74,7 @@ class FaultsPartition:
             self._offsets, default=0, return_dtype=pl.Int64
         )
         next_new = pl.max_horizontal(stored_up_to, offset.cum_max().shift().over("origin") + 1)
-        faults = pl.concat(tables).filter(offset.is_null() | (offset >= next_new))
+        faults = pl.concat(tables, how="diagonal").filter(offset.is_null() | (offset >= next_new))
         origins = faults.drop_nulls("origin").group_by("origin").agg(offset.max() + 1)
         offsets = {**self._offsets, **dict(origins.iter_rows()), self._name: next_offset}
         rejects = _rejects(foreign, _NO_INVALID, self._name, utc_now())
