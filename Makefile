@@ -15,8 +15,10 @@ check: .venv/.tools
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+BENCHMARKS ?= ingest intake latency scale soak
+
 bench: .venv/.product
-	$(BIN)/python -m benchmarks.ingest $(ARGS)
+	for name in $(BENCHMARKS); do $(BIN)/python -m benchmarks.$$name $(ARGS) || exit; done
 
 cluster: .venv/.tools .servers/kafka
 	$(BIN)/python -m tests.cluster.trial

@@ -17,29 +17,36 @@ polars.scan_ndjson(sys.argv[1], infer_schema_length=1000).sink_parquet(sys.argv[
 """
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--faults", type=int, default=2_000_000)
-    parser.add_argument("--rounds", type=int, default=3)
-    options = parser.parse_args()
-
+def compare(count: int, rounds: int, *, all_novel: bool) -> None:
     with TemporaryDirectory() as name:
         faults, copy, home = (Path(name, part) for part in ("faults.jsonl", "copy.parquet", "home"))
-        write_faults(faults, options.faults)
+        write_faults(faults, count, all_novel=all_novel)
         copies, ingests = [], []
-        for _ in range(options.rounds):
+        for _ in range(rounds):
             copies.append(measure(sys.executable, "-c", COPY, faults, copy))
             ingests.append(measure(FAULTSIFT, "ingest", faults, "--home", home, "--json"))
             summary = json.loads(ingests[-1].output)
-            assert summary["new"] + summary["duplicate"] == options.faults, summary
+            assert summary["new"] + summary["duplicate"] == count, summary
             shutil.rmtree(home)
         megabytes = faults.stat().st_size / 1e6
 
     copy_seconds, seconds = (median(run.seconds for run in runs) for runs in (copies, ingests))
-    print(f"{options.faults:,} faults, {megabytes:,.0f} MB, median of {options.rounds}")
-    print(f"Polars copy  {copy_seconds:6.1f} s")
-    print(f"ingest       {seconds:6.1f} s, {seconds / copy_seconds:.1f} times the copy")
-    print(f"peak memory  {max(run.peak_megabytes for run in ingests):6,.0f} MB")
+    print(
+        f"{count:,} faults, {summary['incidents']:,} incidents, {megabytes:,.0f} MB, median of {rounds}"
+    )
+    print(f"  Polars copy  {copy_seconds:6.1f} s")
+    print(f"  ingest       {seconds:6.1f} s, {seconds / copy_seconds:.1f} times the copy")
+    print(f"  peak memory  {max(run.peak_megabytes for run in ingests):6,.0f} MB")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--faults", type=int, default=2_000_000)
+    parser.add_argument("--rounds", type=int, default=5)
+    options = parser.parse_args()
+    compare(options.faults, options.rounds, all_novel=False)
+    compare(options.faults // 10, 1, all_novel=True)
+    print(f"--help  {median(measure(FAULTSIFT, '--help').seconds for _ in range(9)):.2f} s")
 
 
 if __name__ == "__main__":

@@ -40,10 +40,16 @@ def _trace(exception_type: str, text: str, verb: str, noun: str) -> str:
     )
 
 
-def write_faults(path: Path, count: int, seed: int = 1) -> None:
+def write_faults(path: Path, count: int, *, all_novel: bool = False) -> None:
+    """With `all_novel`, each has words of its own, so a template and a fingerprint of its own."""
+    faults = itertools.islice(generate(random.Random(1), BUSINESS_IDS), count)
+    phrases = map(" ".join, itertools.product(VERBS + NOUNS, repeat=6))
     with path.open("w") as file:
-        for fault in itertools.islice(generate(random.Random(seed), BUSINESS_IDS), count):
-            file.write(json.dumps(fault) + "\n")
+        for fault in faults:
+            line = json.dumps(fault)
+            if all_novel:
+                line = line.replace("Could not", f"At step '{next(phrases)}', could not")
+            file.write(line + "\n")
 
 
 def generate(chance: random.Random, business_ids: int) -> Iterator[dict]:

@@ -10,8 +10,8 @@ import faust
 from faust.app.base import BootStrategy
 from faust.contrib.asgi import faust_app_running
 
-from faultsift.agent.metrics import count_commit
 from faultsift.agent.sifter import Prepared, Sifter
+from faultsift.intake.metrics import count_commit
 from faultsift.model.batch import Batch, Receipt
 from faultsift.store.home import Home
 

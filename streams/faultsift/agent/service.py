@@ -10,7 +10,6 @@ from aiohttp import web
 from faultsift.agent import api
 from faultsift.agent.duty import on_duty
 from faultsift.agent.embedded import Agent
-from faultsift.agent.metrics import count_requests, serve_metrics
 from faultsift.agent.settings import load_settings
 from faultsift.healing.healer import Chore
 from faultsift.intake.gatherer import Gatherer
@@ -19,6 +18,7 @@ from faultsift.intake.http.door import DOOR, Door
 from faultsift.intake.http.guard import guard, is_loopback
 from faultsift.intake.http.replies import explain_failures
 from faultsift.intake.jms import subscribe
+from faultsift.intake.metrics import count_requests, serve_metrics
 from faultsift.model.errors import FaultsiftError
 from faultsift.store.home import Home
 

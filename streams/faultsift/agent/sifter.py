@@ -1,5 +1,6 @@
 """A batch's way from intake to the commit. The Faust agent only calls this."""
 
+from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -101,7 +102,9 @@ class Sifter:
             recalled = recall_deliveries(lake, connection, before, self._deliveries, hour)
             faults, news = part_alert_news(connection, batch.faults)
             faults, deliveries = drop_redelivered(recalled, faults, hour)
-            forgotten = deliveries.contents.dropped_early - recalled.contents.dropped_early
+            forgotten = Counter(
+                deliveries=deliveries.contents.dropped_early - recalled.contents.dropped_early
+            )
             if faults.height:
                 faults = _number(faults, before)
                 known = self._known_windows(batch.live, current.version)
@@ -127,7 +130,7 @@ class Sifter:
         if sifted:
             self._windows[batch.live] = current.version, AsOf(sifted.windows, after.next_sequence)
         return _count(sifted) + Receipt(
-            forgotten_early=forgotten,
+            {f"forgotten_{table}": count for table, count in forgotten.items()},
             rejected=batch.rejects.height,
             resolved_alerts=len(news.resolved),
             redelivered=batch.faults.height - faults.height - len(news.resolved),

@@ -13,7 +13,7 @@ from xxhash import xxh3_64_intdigest
 
 from faultsift.model.batch import FileProgress
 from faultsift.model.columns import per_distinct
-from faultsift.sift.memory import Array, Memory, Run
+from faultsift.sift.memory import Array, Memory, Run, bounded
 from faultsift.store.database import Store
 from faultsift.store.read_files import MARK, known_files, marks_of
 
@@ -30,7 +30,7 @@ class Ledger:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._count = 0
-        self._digests = Memory()
+        self._digests = bounded()  # equal records have one time or id, so they stand close together
         self._digest_sum = np.zeros(1, MARK)
         self._related: list[dict[str, Any]] = []
         self._stored = Memory()  # the marks of the related files

@@ -1,5 +1,6 @@
 """Judges each fault against earlier arrivals: duplicate, repeating, piling up, and at what rate."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from datetime import timedelta
 
@@ -14,6 +15,7 @@ from faultsift.sift.verdicts import find_duplicates
 
 REPEATING_FAULTS = 20
 PILE_UP_RISES = 5
+MAX_IN_FLIGHT_REPORTS = 100_000
 REMEMBERED_PAST_WINDOW = timedelta(hours=1)
 
 # Tenant and service are in every duplicate key; a policy chooses among these.
@@ -42,11 +44,14 @@ class Windows:
     services: Memory = field(default_factory=bounded)
     stop_worthy: Memory = field(default_factory=bounded)
     in_flight: pl.DataFrame = field(default_factory=_IN_FLIGHT.to_frame)
+    in_flight_dropped_early: int = 0
 
     @property
-    def dropped_early(self) -> int:
-        tables = self.keys, self.problems, self.services, self.stop_worthy
-        return sum(table.dropped_early for table in tables)
+    def dropped_early(self) -> Counter[str]:
+        """By table, at its ceiling."""
+        tables = {name: at for name, at in vars(self).items() if isinstance(at, Memory)}
+        counts = {name: memory.dropped_early for name, memory in tables.items()}
+        return Counter(counts, in_flight=self.in_flight_dropped_early)
 
 
 def generation_length(policy: Policy) -> timedelta:
@@ -78,11 +83,12 @@ def _aged(windows: Windows, generation: int) -> Windows:
         windows.services.aged(steps),
         windows.stop_worthy.aged(steps),
         windows.in_flight.filter(pl.col("generation") >= generation - 1),
+        windows.in_flight_dropped_early,
     )
 
 
 def _judge(windows: Windows, faults: pl.DataFrame, policy: Policy) -> tuple[pl.DataFrame, Windows]:
-    rules = per_distinct(faults.select("service", "class_id"), lambda kinds: _rules(kinds, policy))
+    rules = per_distinct(faults["service", "class_id"], lambda kinds: _rules(kinds, policy))
     times = faults["time"].to_physical().to_numpy()
     dedup_windows = rules["dedup_window"].to_numpy()
 
@@ -118,7 +124,12 @@ def _judge(windows: Windows, faults: pl.DataFrame, policy: Policy) -> tuple[pl.D
         rate=pl.Series(rates),
         stop_rate=pl.Series(stop_rates),
     )
-    return judged, Windows(windows.generation, keys, problems, services, stop_worthy, in_flight)
+    excess = max(in_flight.height - MAX_IN_FLIGHT_REPORTS, 0)
+    return judged, Windows(
+        *(windows.generation, keys, problems, services, stop_worthy),
+        in_flight.slice(excess),
+        windows.in_flight_dropped_early + excess,
+    )
 
 
 def _rules(kinds: pl.DataFrame, policy: Policy) -> pl.DataFrame:
@@ -142,9 +153,9 @@ def _rules(kinds: pl.DataFrame, policy: Policy) -> pl.DataFrame:
 
 def _find_pile_ups(windows: Windows, faults: pl.DataFrame) -> tuple[Array, pl.DataFrame]:
     piling_up = np.zeros(faults.height, dtype=np.bool_)
-    reported = faults["in_flight"].is_not_null()
-    if not reported.any():
+    if faults["in_flight"].null_count() == faults.height:
         return piling_up, windows.in_flight
+    reported = faults["in_flight"].is_not_null()
     reports = faults.select("tenant", "service", "dependency", "in_flight").filter(reported)
     latest = reports.select(
         route=reports.drop("in_flight").hash_rows(),
@@ -155,4 +166,4 @@ def _find_pile_ups(windows: Windows, faults: pl.DataFrame) -> tuple[Array, pl.Da
     rises = (pl.col("in_flight").diff() > 0).cast(pl.Int32).rolling_sum(PILE_UP_RISES).over("route")
     rose = history.select(rises.eq_missing(PILE_UP_RISES)).to_series().tail(latest.height)
     piling_up[reported.to_numpy()] = rose.to_numpy()
-    return piling_up, history.group_by("route").tail(PILE_UP_RISES)
+    return piling_up, history.filter(pl.row_index().reverse().over("route") < PILE_UP_RISES)

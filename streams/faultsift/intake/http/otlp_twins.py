@@ -12,6 +12,7 @@ from typing import Any
 
 from faultsift.intake.drafts import to_json
 from faultsift.intake.limits import MIB
+from faultsift.intake.metrics import FORGOTTEN
 
 MAX_REMEMBERED_BYTES = 32 * MIB
 _REPORT_OVERHEAD_BYTES = 2_000
@@ -64,6 +65,7 @@ class Twins:
                 self._size += size
             while self._size > MAX_REMEMBERED_BYTES:
                 self._size -= self._throws.popitem(last=False)[1].size
+                FORGOTTEN.labels("otlp_twins").inc()
             return throws.faults[throws.places[fault["id"]]]
 
 

@@ -10,14 +10,16 @@ FAULTS = Counter("faultsift_faults", "Faults stored.", ["verdict"])
 COMMIT_SECONDS = Histogram("faultsift_commit_seconds", "Time to sift and commit one batch.")
 LAST_COMMIT = Gauge("faultsift_last_commit_timestamp_seconds", "When a batch was last committed.")
 REQUESTS = Counter("faultsift_http_requests", "Requests answered.", ["route", "status"])
+FORGOTTEN = Counter("faultsift_forgotten_early", "Entries dropped at a memory ceiling.", ["table"])
 
+_TABLES = "deliveries", "keys", "problems", "services", "stop_worthy", "in_flight"
 _BY_RECEIPT = {
     "new": FAULTS.labels("new"),
     "duplicate": FAULTS.labels("duplicate"),
     "unclassified": Counter("faultsift_unclassified_faults", "Faults that no class matched."),
     "redelivered": Counter("faultsift_redelivered_faults", "Faults that were stored already."),
     "rejected": Counter("faultsift_rejects", "Records refused."),
-    "forgotten_early": Counter("faultsift_forgotten_early", "Keys dropped at a memory ceiling."),
+    **{f"forgotten_{table}": FORGOTTEN.labels(table) for table in _TABLES},
     "storms": Counter("faultsift_storms", "Storms begun."),
     "incidents": Counter("faultsift_incidents", "Incidents opened."),
 }
