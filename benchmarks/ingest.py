@@ -31,9 +31,8 @@ def compare(count: int, rounds: int, *, all_novel: bool) -> None:
         megabytes = faults.stat().st_size / 1e6
 
     copy_seconds, seconds = (median(run.seconds for run in runs) for runs in (copies, ingests))
-    print(
-        f"{count:,} faults, {summary['incidents']:,} incidents, {megabytes:,.0f} MB, median of {rounds}"
-    )
+    incidents = summary["incidents"]
+    print(f"{count:,} faults, {incidents:,} incidents, {megabytes:,.0f} MB, median of {rounds}")
     print(f"  Polars copy  {copy_seconds:6.1f} s")
     print(f"  ingest       {seconds:6.1f} s, {seconds / copy_seconds:.1f} times the copy")
     print(f"  peak memory  {max(run.peak_megabytes for run in ingests):6,.0f} MB")

@@ -58,7 +58,7 @@ class Storm:
     async def _keep_posting(self) -> None:
         async with client(self._port) as post:
             while True:
-                self._due = max(self._due + self._gap, time.monotonic())
+                self._due = max(self._due + self._gap, time.monotonic() - 1)
                 await asyncio.sleep(self._due - time.monotonic())
                 await post(next(self._bodies))
                 self.accepted += FAULTS_PER_REQUEST

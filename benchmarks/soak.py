@@ -1,4 +1,4 @@
-"""Posts ever-new ids, services and fingerprints at full speed, and watches the memory. Needs Linux."""
+"""Posts ever-new ids, services and fingerprints at full speed, and watches memory, on Linux."""
 
 import argparse
 import asyncio

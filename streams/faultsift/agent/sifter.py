@@ -129,12 +129,12 @@ class Sifter:
         self._deliveries = AsOf(deliveries, after.next_sequence)
         if sifted:
             self._windows[batch.live] = current.version, AsOf(sifted.windows, after.next_sequence)
-        return _count(sifted) + Receipt(
-            {f"forgotten_{table}": count for table, count in forgotten.items()},
+        receipt = _count(sifted) + Receipt(
             rejected=batch.rejects.height,
             resolved_alerts=len(news.resolved),
             redelivered=batch.faults.height - faults.height - len(news.resolved),
         )
+        return receipt + Receipt({f"forgotten_{name}": count for name, count in forgotten.items()})
 
     def _known_windows(self, live: bool, policy_version: int) -> AsOf[Windows]:
         """Another policy may have other keys, so its windows are replayed afresh."""
