@@ -17,7 +17,7 @@ from faultsift.model.clock import utc_now
 from faultsift.store import tables
 from faultsift.store.compaction import FAULTS_PER_FILE, compact
 from faultsift.store.home import Home
-from faultsift.store.lake import encode
+from faultsift.store.parquet import encode
 from faultsift.store.positions import Claim
 
 DAYS = 30

@@ -22,7 +22,7 @@ from faultsift.sift.decide import NEXT
 from faultsift.store import tables
 from faultsift.store.frames import read_frame
 from faultsift.store.home import Home
-from faultsift.store.lake import SEARCHED_IDS
+from faultsift.store.parquet import SEARCHED_IDS
 from faultsift.store.policies import current_masker, current_policy
 
 LISTED_FAULTS = 100

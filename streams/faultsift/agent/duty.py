@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
 from datetime import datetime, timedelta
@@ -25,6 +26,7 @@ from faultsift.tickets.readback import read_back
 from faultsift.tickets.sender import TicketSender
 
 IDLE_SECONDS = 0.5  # other processes change the store too, and cannot wake this one
+DESK_SHARE_IN_A_RUSH = 0.15  # of the time, or its updates would slow commits and stops down
 PARTING_SECONDS = 15
 RENEW_SECONDS = 2
 SWEEP_EVERY = timedelta(minutes=10)
@@ -48,6 +50,7 @@ class Duty:
         self._client = client
         self._clock = clock
         self._woken = asyncio.Event()
+        self._committed_at = self._desk_rests_until = 0.0
         self._open_desk = partial(Desk.at, settings.dashboard_url)
         self._healer = Healer(home, settings.controls, client, clock, self._open_desk, self._mask)
         senders: dict[str, Sender] = {
@@ -60,9 +63,22 @@ class Duty:
     def wake(self) -> None:
         self._woken.set()
 
-    async def step(self) -> bool:
-        """Does what is due, without waiting for any answer. Returns whether more may be due."""
-        reviewed = await asyncio.to_thread(review, self._home.store, self._open_desk, self._clock())
+    def note_commit(self) -> None:
+        self._committed_at = time.monotonic()
+        self.wake()
+
+    async def step(self, *, sparing: bool = False) -> bool:
+        """Does what is due, without waiting for any answer. Returns whether more may be due.
+
+        When `sparing`, the desk rests after each round, and meanwhile only opens new tickets.
+        """
+        began = time.monotonic()
+        is_resting = sparing and began < self._desk_rests_until
+        reviewed = await asyncio.to_thread(
+            review, self._home.store, self._open_desk, self._clock(), only_urgent=is_resting
+        )
+        if not is_resting:
+            self._desk_rests_until = began + (time.monotonic() - began) / DESK_SHARE_IN_A_RUSH
         healed = await asyncio.to_thread(self._healer.step)
         await self.courier.dispatch()
         return reviewed or healed
@@ -93,7 +109,8 @@ class Duty:
             await asyncio.to_thread(self.courier.take_over)
             while not leaving.is_set():
                 self._woken.clear()
-                if not await _survive(self.step):
+                is_rush = time.monotonic() - self._committed_at < IDLE_SECONDS
+                if not await _survive(partial(self.step, sparing=is_rush)):
                     with suppress(TimeoutError):
                         await asyncio.wait_for(self._woken.wait(), IDLE_SECONDS)
             with suppress(TimeoutError):

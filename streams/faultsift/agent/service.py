@@ -54,7 +54,7 @@ async def serving(
     async with AsyncExitStack() as stack:
         duty = await stack.enter_async_context(on_duty(home, settings, chores))
         agent = await stack.enter_async_context(
-            Agent(home, duty.wake).running(recover=not settings.kafka)
+            Agent(home, duty.note_commit).running(recover=not settings.kafka)
         )
         member = None
         if settings.kafka:

@@ -9,7 +9,8 @@ from faultsift.model.errors import FaultsiftError
 from faultsift.store.database import Store
 from faultsift.store.disk import sync_folder, write_synced
 from faultsift.store.home import Home
-from faultsift.store.lake import Lake, NewFile
+from faultsift.store.lake import Lake
+from faultsift.store.parquet import NewFile
 from faultsift.store.tables import lake_files, outbox
 
 

@@ -11,7 +11,7 @@ from faultsift.sift.core import Sifted
 from faultsift.store import alerts, incidents, read_files, tables
 from faultsift.store.dead_letters import park
 from faultsift.store.home import Home
-from faultsift.store.lake import encode
+from faultsift.store.parquet import encode
 from faultsift.store.positions import Claim, Position, claimed_position, write_position
 from faultsift.store.rows import add_rows, insert_new
 

@@ -11,7 +11,7 @@ from faultsift.model.actor import FAULTSIFT
 from faultsift.model.documents import spell_duration
 from faultsift.store import audit
 from faultsift.store.home import Home
-from faultsift.store.lake import encode
+from faultsift.store.parquet import encode
 from faultsift.store.positions import (
     COMPACTION,
     Claim,

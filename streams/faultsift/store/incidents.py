@@ -17,7 +17,7 @@ from sqlalchemy import (
     update,
 )
 
-from faultsift.model.incidents import ALERT_RELAPSE, QUIET_PERIOD, TALLY, Storm
+from faultsift.model.incidents import ALERT_RELAPSE, TALLY, URGENCY, Storm
 from faultsift.sift.core import Sifted
 from faultsift.store.frames import VALUES, read_unordered, schema_of, select_in, write_frame
 from faultsift.store.rows import dialect_insert, replacing
@@ -68,8 +68,7 @@ def save(connection: Connection, sifted: Sifted) -> None:
     write_frame(connection, storms, _keep_storms, pl.DataFrame(sifted.storms, _STORM, orient="row"))
     older = sifted.tallies
     if sifted.opened.height:
-        # New incidents are overdue from the start, so that they go first at the ticket desk.
-        overdue = pl.when("live").then(pl.col("opened_at") - QUIET_PERIOD)
+        overdue = pl.when("live").then(pl.col("opened_at") - URGENCY)
         opened = sifted.opened.join(older, on="incident_id", maintain_order="left")
         write_frame(connection, incidents, _open, opened.with_columns(review_at=overdue))
         older = older.join(sifted.opened, on="incident_id", how="anti")

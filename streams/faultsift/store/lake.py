@@ -5,13 +5,10 @@ use the one under `.held`, which outlasts compaction by a while, so a query unde
 a file.
 """
 
-import secrets
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from datetime import date
-from io import BytesIO
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import polars as pl
 from sqlalchemy import ColumnElement, Connection, func, select
@@ -19,52 +16,12 @@ from sqlalchemy import ColumnElement, Connection, func, select
 from faultsift.model.fault import LAKE
 from faultsift.store.database import Store
 from faultsift.store.disk import drop_unused, sync_folder, write_synced
+from faultsift.store.parquet import NewFile
 from faultsift.store.positions import Claim
 from faultsift.store.tables import lake_files, retired_files
 
 FAULTS_PER_STRETCH = 100_000
-FAULTS_PER_ROW_GROUP = 50_000
 UNUSED_COPY_SECONDS = 3 * 3600
-SEARCHED_IDS = ("business_id", "correlation_id", "event_id")
-
-_SELDOM_ALIKE = ("time", "sequence", "message", "root_message", "stack_trace")
-_ROW_GROUPS: dict[str, Any] = {"compression_level": 1, "row_group_size": FAULTS_PER_ROW_GROUP}
-_FILE_FACTS = [
-    pl.col("partition", "live").first(),
-    pl.col("policy_version").min(),
-    pl.len().alias("faults"),
-    pl.col("sequence", "time").min().name.prefix("first_"),
-    pl.col("sequence", "time", "received_at").max().name.prefix("last_"),
-]
-
-
-class NewFile(NamedTuple):
-    row: dict[str, Any]  # for `lake_files`
-    content: memoryview
-
-
-def encode(faults: pl.DataFrame, writer: Claim, *, indexed: bool = False) -> Iterator[NewFile]:
-    """One file for each day of fault time. Indexes take time, so only compaction adds them."""
-    for day, rows in _by_day(faults[LAKE.names()]):
-        facts = rows.select_seq(_FILE_FACTS).row(0, named=True)
-        name = f"{facts['first_sequence']:012}_{writer.partition}_{writer.epoch}"
-        path = f"date={day}/{name}_{secrets.token_hex(4)}.parquet"
-        content = BytesIO()
-        if indexed:
-            rows.write_parquet(content, **_ROW_GROUPS, **_index_options(rows.height))
-        else:
-            rows.write_parquet(content, **_ROW_GROUPS, statistics=False)
-        yield NewFile({"path": path, **facts}, content.getbuffer())
-
-
-def _index_options(faults: int) -> dict[str, Any]:
-    """With a Bloom filter, a search for an id reads only the row groups that have it."""
-    bloom_filter = {"ndv": min(faults, FAULTS_PER_ROW_GROUP), "fpp": 0.01}
-    options = {
-        "bloom_filter_options": dict.fromkeys(SEARCHED_IDS, bloom_filter),
-        "use_dictionary": [name for name in LAKE if name not in (*SEARCHED_IDS, *_SELDOM_ALIKE)],
-    }
-    return {"use_pyarrow": True, "pyarrow_options": options}
 
 
 def scan_files(files: list[str], **options: Any) -> pl.LazyFrame:
@@ -190,10 +147,3 @@ def public_name(flat: str) -> str:
 def flat_name(path: str) -> str:
     """A name that no `*.parquet` pattern matches."""
     return path.replace("/", "+").replace(".parquet", ".data")
-
-
-def _by_day(faults: pl.DataFrame) -> list[tuple[date, pl.DataFrame]]:
-    days = faults["time"].dt.date()
-    if (days == days[0]).all():  # the usual case, which needs no copy
-        return [(days[0], faults)]
-    return [(day, rows) for (day,), rows in faults.group_by(pl.col("time").dt.date())]

@@ -10,7 +10,8 @@ from typing import Any
 from pyarrow.fs import FileSelector, FileType, S3FileSystem
 
 from faultsift.store.disk import drop_unused, replace_synced
-from faultsift.store.lake import UNUSED_COPY_SECONDS, Lake, NewFile, flat_name, public_name
+from faultsift.store.lake import UNUSED_COPY_SECONDS, Lake, flat_name, public_name
+from faultsift.store.parquet import NewFile
 from faultsift.store.places import S3
 
 DOWNLOADS_AT_ONCE = 8

@@ -12,7 +12,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, bindparam, select
 
-from faultsift.model.incidents import ALERT_RELAPSE, QUIET_PERIOD
+from faultsift.model.incidents import ALERT_RELAPSE, URGENCY
 from faultsift.outbox.effects import enqueue, has_undelivered, new_key
 from faultsift.outbox.escalations import log_escalation
 from faultsift.policy.schema import Policy
@@ -40,7 +40,7 @@ OpenDesk = Callable[[Connection, datetime], "Desk"]
 
 _DUE_INCIDENTS, _DUE_TICKETS = (
     select(*table.primary_key)
-    .where(table.c.review_at <= bindparam("now"))
+    .where(table.c.review_at <= bindparam("time"))
     .order_by(table.c.review_at)
     .limit(REVIEWS_PER_ROUND)
     for table in (incidents, tickets)
@@ -55,10 +55,11 @@ _LAST_TICKET_OF_PROBLEM = (
 )
 
 
-def review(store: Store, open_desk: OpenDesk, now: datetime) -> bool:
+def review(store: Store, open_desk: OpenDesk, now: datetime, *, only_urgent: bool = False) -> bool:
     """Does one round of what is due. Returns whether there was any."""
+    due_by = {"time": now - URGENCY if only_urgent else now}
     with store.read() as connection:
-        if not connection.scalar(_ANY_DUE, {"now": now}):
+        if not connection.scalar(_ANY_DUE, due_by):
             return False
     with store.write() as connection:
         desk = open_desk(connection, now)
@@ -66,7 +67,7 @@ def review(store: Store, open_desk: OpenDesk, now: datetime) -> bool:
             (_DUE_INCIDENTS, desk.review_incident),
             (_DUE_TICKETS, desk.review_ticket),
         ):
-            for name in connection.scalars(due, {"now": now}).all():
+            for name in connection.scalars(due, due_by).all():
                 visit(name)
     return True
 
@@ -105,7 +106,7 @@ class Desk:
         changes["escalation_logged"] = bool(incident.escalation)
         change_row(self.connection, incidents, incident_id, **changes)
         # A ticket that has yet to be opened goes ahead of those that only have news.
-        since = incident.opened_at - QUIET_PERIOD if changes.get("ticket_due_at") else self.now
+        since = incident.opened_at - URGENCY if changes.get("ticket_due_at") else self.now
         for key in {incident.ticket_key, changes.get("ticket_key")} - {None}:
             change_row(self.connection, tickets, key, review_at=since)
 

@@ -21,7 +21,7 @@ from faultsift.intake.formats.lines import split_lines
 from faultsift.intake.options import ReadOptions
 
 _SAMPLE_LINES = 300
-_LEAST_SAMPLE_STEP = 10
+_LEAST_SAMPLE_STEP = 25
 _MAX_KEYS = 60
 
 # No NUL and no surrogate, which need mending, and no float whose spelling could differ.

@@ -1,0 +1,68 @@
+"""Faults as the bytes of Parquet files, with the facts that the store lists about each."""
+
+import secrets
+from collections.abc import Iterator
+from datetime import date
+from io import BytesIO
+from typing import Any, NamedTuple
+
+import polars as pl
+
+from faultsift.model.fault import LAKE
+from faultsift.store.positions import Claim
+
+FAULTS_PER_ROW_GROUP = 50_000
+SEARCHED_IDS = ("business_id", "correlation_id", "event_id")
+
+_SELDOM_ALIKE = ("time", "sequence", "message", "root_message", "stack_trace")
+_FILE_FACTS = [
+    pl.col("partition", "live").first(),
+    pl.col("policy_version").min(),
+    pl.len().alias("faults"),
+    pl.col("sequence", "time").min().name.prefix("first_"),
+    pl.col("sequence", "time", "received_at").max().name.prefix("last_"),
+]
+
+
+class NewFile(NamedTuple):
+    row: dict[str, Any]  # for `lake_files`
+    content: memoryview
+
+
+def encode(faults: pl.DataFrame, writer: Claim, *, indexed: bool = False) -> Iterator[NewFile]:
+    """One file for each day of fault time. Indexes take time, so only compaction adds them."""
+    for day, rows in _by_day(faults[LAKE.names()]):
+        facts = rows.select_seq(_FILE_FACTS).row(0, named=True)
+        name = f"{facts['first_sequence']:012}_{writer.partition}_{writer.epoch}"
+        path = f"date={day}/{name}_{secrets.token_hex(4)}.parquet"
+        content = BytesIO()
+        (_write_indexed if indexed else _write_quickly)(rows, content)
+        yield NewFile({"path": path, **facts}, content.getbuffer())
+
+
+def _write_quickly(faults: pl.DataFrame, file: BytesIO) -> None:
+    faults.write_parquet(file, compression_level=1, statistics=False)
+
+
+def _write_indexed(faults: pl.DataFrame, file: BytesIO) -> None:
+    """With a Bloom filter, a search for an id reads only the row groups that have it."""
+    from pyarrow.parquet import ParquetWriter  # slow to import
+
+    bloom_filter = {"ndv": min(faults.height, FAULTS_PER_ROW_GROUP), "fpp": 0.01}
+    with ParquetWriter(
+        file,
+        faults.clear().to_arrow().schema,
+        compression="zstd",
+        bloom_filter_options=dict.fromkeys(SEARCHED_IDS, bloom_filter),
+        use_dictionary=[name for name in LAKE if name not in (*SEARCHED_IDS, *_SELDOM_ALIKE)],
+    ) as writer:
+        # A group at a time, because commits must wait while Polars converts it.
+        for group in faults.iter_slices(FAULTS_PER_ROW_GROUP):
+            writer.write_table(group.to_arrow())
+
+
+def _by_day(faults: pl.DataFrame) -> list[tuple[date, pl.DataFrame]]:
+    days = faults["time"].dt.date()
+    if (days == days[0]).all():  # the usual case, which needs no copy
+        return [(days[0], faults)]
+    return [(day, rows) for (day,), rows in faults.group_by(pl.col("time").dt.date())]
