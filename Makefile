@@ -17,7 +17,7 @@ check: .venv/.tools
 
 BENCHMARKS ?= ingest intake latency scale soak
 
-bench: .venv/.product
+bench: .venv/.tools
 	for name in $(BENCHMARKS); do $(BIN)/python -m benchmarks.$$name $(ARGS) || exit; done
 
 cluster: .venv/.tools .servers/kafka

@@ -31,15 +31,19 @@ _COMMANDS = {
 }
 
 
+def command_line() -> App:
+    app = App("faultsift", help="Faultsift treats errors as data.", result_action="return_value")
+    for order, (name, (target, summary)) in enumerate(_COMMANDS.items()):
+        app.command(f"faultsift.commands.{target}", name=name, help=summary, sort_key=order)
+    return app
+
+
 def main() -> None:
     keep_freed_memory()
     for stream in sys.stdout, sys.stderr:
         cast(TextIOWrapper, stream).reconfigure(errors="replace")
-    app = App("faultsift", help="Faultsift treats errors as data.", result_action="return_value")
-    for order, (name, (target, summary)) in enumerate(_COMMANDS.items()):
-        app.command(f"faultsift.commands.{target}", name=name, help=summary, sort_key=order)
     try:
-        status = app(_with_home_last(sys.argv[1:]), exit_on_error=False)
+        status = command_line()(_with_home_last(sys.argv[1:]), exit_on_error=False)
         sys.stdout.flush()
     except CycloptsError:
         status = 2

@@ -1,5 +1,6 @@
 """Our JSON replies, and how failures become them."""
 
+import json
 import logging
 from typing import Any
 
@@ -25,9 +26,8 @@ class RefusedError(FaultsiftError):
 
 
 def reply(status: int = 200, **body: Any) -> web.Response:
-    return web.json_response(
-        {"schema_version": SCHEMA_VERSION, **body}, status=status, headers=_HEADERS.get(status)
-    )
+    line = json.dumps({"schema_version": SCHEMA_VERSION, **body}) + "\n"
+    return web.json_response(text=line, status=status, headers=_HEADERS.get(status))
 
 
 @web.middleware
