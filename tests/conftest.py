@@ -27,6 +27,16 @@ def pytest_generate_tests(metafunc):
         metafunc.parametrize("places", stores, indirect=True)
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """In a parallel run, tests that share a module's fixture share a process, so it starts once."""
+    for item in items:
+        fixtures = item._fixtureinfo.name2fixturedefs.values()
+        shares = any(definitions[-1].scope == "module" for definitions in fixtures)
+        if shares and not item.get_closest_marker("xdist_group"):
+            item.add_marker(pytest.mark.xdist_group(item.module.__name__))
+
+
 @pytest.fixture
 def faultsift(tmp_path):
     product = Product(tmp_path)

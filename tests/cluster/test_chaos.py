@@ -11,7 +11,8 @@ import polars as pl
 import pytest
 from sqlalchemy import select
 
-from faultsift.agent.kafka.forwarding import decode
+from faultsift.agent.kafka.forwarding import FORWARDED, decode
+from faultsift.agent.preparing import prepare
 from faultsift.agent.sifter import Sifter
 from faultsift.model.batch import Batch
 from faultsift.store.home import Home
@@ -111,9 +112,10 @@ def embedded_outcomes(cluster, folder):
     print(f"{forwarded - FAULTS} faults were forwarded again")
     for partition, tables in sorted(arrivals.items()):
         home = Home(folder / f"embedded-{partition}")
-        once = pl.concat(tables).unique("correlation_id", keep="first", maintain_order=True)
+        once = pl.concat([FORWARDED.to_frame(), *tables], how="diagonal")
+        once = once.unique("correlation_id", keep="first", maintain_order=True)
         sifter = Sifter(home)
-        sifter.commit(sifter.prepare(Batch(once, live=True, is_concealed=True)))
+        sifter.commit_in_turn(prepare(home, Batch(once, live=True, is_concealed=True)))
         yield outcomes(home)
 
 

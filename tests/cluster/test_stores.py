@@ -10,7 +10,7 @@ from sqlalchemy import select
 
 from faultsift.lake.selection import EVERYTHING
 from faultsift.model.errors import UnavailableError
-from faultsift.reports import incidents, letters, overview, pipeline
+from faultsift.reports import incidents, letters, overview, pipeline, slos
 from faultsift.store.compaction import compact
 from faultsift.store.home import Home
 from faultsift.store.lease import duty_lease
@@ -93,14 +93,17 @@ def test_the_dashboard_s_queries_run(office):
     assert overview.senders(home, EVERYTHING) == (["orders"], [])
     assert incidents.count_incidents(home, EVERYTHING, now, "BROKE") == {"open": 1}
     assert incidents.find_incidents(home, EVERYTHING, now)["faults"].to_list() == [10]
-    assert incidents.live_incidents(home, EVERYTHING, now).height == 1
+    assert any(reading.samples == 1 for reading in slos.measure(home, EVERYTHING, now))
     assert incidents.find_faults(home, EVERYTHING, "f-1").height == 1
     story = incidents.story_of(home, EVERYTHING, "INC-1", now)
     assert incidents.spread_of(home, EVERYTHING, story.incident).distinct_business_ids == 1
     waiting = letters.list_letters(home, EVERYTHING, "waiting")
     assert letters.count_letters(home, EVERYTHING)["waiting"] == waiting.height > 0
     assert pipeline.health(home, EVERYTHING, now)
-    for listing in pipeline.undelivered, pipeline.newest_rejects, pipeline.newest_plans:
+    assert pipeline.newest_plans(home, EVERYTHING, now).is_empty()
+    assert overview.newest_storms(home, EVERYTHING, now).is_empty()
+    assert incidents.current_silences(home, EVERYTHING, now).is_empty()
+    for listing in pipeline.undelivered, pipeline.newest_rejects:
         assert listing(home, EVERYTHING).is_empty()
     assert pipeline.audit_trail(home, EVERYTHING, "nobody").is_empty()
 

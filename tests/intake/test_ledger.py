@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from faultsift.agent.preparing import prepare
 from faultsift.agent.sifter import Sifter
 from faultsift.intake.files import read_file
 from faultsift.intake.options import ReadOptions
@@ -30,7 +31,7 @@ def ingest(bench):
         for batch, _ in read_file(
             chunks, "app.log", ReadOptions(service), bench.home.store, live=False
         ):
-            sifter.commit(sifter.prepare(batch))
+            sifter.commit_in_turn(prepare(bench.home, batch))
         return bench.column("message")[before:]
 
     return ingest
@@ -110,7 +111,7 @@ def test_of_two_readings_at_once_only_one_commits(bench):
         return next(batches)[0]
 
     sifter, one, other = Sifter(bench.home), first_batch(), first_batch()
-    sifter.commit(sifter.prepare(one))
+    sifter.commit_in_turn(prepare(bench.home, one))
     with pytest.raises(FaultsiftError, match="Another `ingest`"):
-        sifter.commit(sifter.prepare(other))
+        sifter.commit_in_turn(prepare(bench.home, other))
     assert bench.stored().height == one.faults.height

@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 import polars as pl
 
+from faultsift.agent.preparing import prepare
 from faultsift.agent.sifter import Sifter
 from faultsift.model.actor import Actor
 from faultsift.model.batch import ARRIVAL, Batch
@@ -49,7 +50,7 @@ class Bench:
     def send(self, *faults, live=True):
         self.now = max(self.now, *(fault["received_at"] for fault in faults))
         batch = Batch(pl.DataFrame(faults, ARRIVAL), live)
-        return self._sifter.commit(self._sifter.prepare(batch))
+        return self._sifter.commit_in_turn(prepare(self.home, batch))
 
     def stored(self):
         with self.home.store.read() as connection:

@@ -5,13 +5,13 @@ import polars as pl
 _FORMULA = r"^(\s*[=+\-@]|[\t\r])"
 
 
-def to_csv(rows: pl.DataFrame, *, header: bool = True) -> str:
+def to_csv(rows: pl.DataFrame) -> str:
     """Text that a spreadsheet would run as a formula gets an apostrophe before it."""
     flat = rows.with_columns(
         _as_text(rows[name]) for name, dtype in rows.schema.items() if _has_no_csv_form(dtype)
     )
     safe = flat.with_columns(pl.col(pl.String).str.replace(_FORMULA, "'$1"))
-    return safe.write_csv(include_header=header)
+    return safe.write_csv()
 
 
 def _has_no_csv_form(dtype: pl.DataType) -> bool:

@@ -1,7 +1,7 @@
 """The view `summary`: faults counted by hour and kind, under today's policy.
 
 A month of faults is too much to count again for every page. A large file never changes, so its
-counts are kept beside the lake, for each policy version that is asked about. Small files, and those
+counts are kept beside the lake, for each policy that is asked about. Small files, and those
 that the period cuts, are read as they are, with one row a fault.
 """
 
@@ -9,6 +9,7 @@ import os
 from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
+from functools import cache
 from io import BytesIO
 from pathlib import Path
 from threading import Lock
@@ -16,13 +17,14 @@ from threading import Lock
 import polars as pl
 from duckdb import DuckDBPyConnection, DuckDBPyRelation
 from sqlalchemy import ColumnElement, Connection, false, select
+from xxhash import xxh3_64_hexdigest
 
 from faultsift.lake.files import read_files
 from faultsift.lake.selection import Selection
 from faultsift.lake.today import Hindsight, under_todays_policy
 from faultsift.store.disk import replace_synced
 from faultsift.store.home import Home
-from faultsift.store.policies import current_policy
+from faultsift.store.policies import current_policy, policy_at
 from faultsift.store.tables import lake_files
 
 HOUR = timedelta(hours=1)
@@ -67,6 +69,10 @@ class _Shelf:
         self._database, self._home, self._connection = database, home, connection
         self._version, _, policy = current_policy(connection)
         self._today = Hindsight(connection, policy)
+        # By its text, since a store that was restored gives its numbers out again.
+        self._digest_of = cache(
+            lambda at: xxh3_64_hexdigest(policy_at(connection, at).text.encode())
+        )
 
     def summary_of(self, file: str, oldest_version: int) -> Path:
         path = self._path(file, self._version)
@@ -98,7 +104,7 @@ class _Shelf:
         replace_synced(path, content.getbuffer())
 
     def _path(self, file: str, version: int) -> Path:
-        return self._home.lake.summaries / f"{Path(file).stem}.{version}.hourly"
+        return self._home.lake.summaries / f"{Path(file).stem}.{self._digest_of(version)}.hourly"
 
 
 def _faults_today(

@@ -96,6 +96,10 @@ def backtest(home: Home, proposed: Policy, selection: Selection = EVERYTHING) ->
     return Backtest(before.faults, count("class"), count("decision"), totals, kinds, event_ids)
 
 
+def spell_total(value: float | None) -> str:
+    return "none classified" if value is None else f"{round(value, 3):,}"
+
+
 def _switched(before: pl.DataFrame, after: pl.DataFrame) -> pl.DataFrame:
     both = before.select(
         *("event_id", "service", "template"),

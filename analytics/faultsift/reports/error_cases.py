@@ -8,7 +8,7 @@ from faultsift.lake.selection import Selection
 from faultsift.lake.views import connect, fetch
 from faultsift.policy.classes import Example, FaultClass
 from faultsift.reports.error_tree import ErrorTree
-from faultsift.reports.specimens import CODES, Fields, completed, describe, specimens
+from faultsift.reports.specimens import CODES, Fields, completed, describe_examples, specimens
 from faultsift.sift.decide import decide
 from faultsift.sift.template import WILDCARD
 from faultsift.store.home import Home
@@ -33,7 +33,7 @@ def error_cases(home: Home, tree: ErrorTree) -> Cases:
     ]
     if faults:
         # Each case stands alone: it is in no storm, and follows no other fault.
-        alone = describe(tree.policy, faults).with_columns(
+        alone = describe_examples(tree.policy, faults).with_columns(
             storm_id=None, repeating=False, piling_up=False
         )
         for fault, decision in zip(faults, decide(alone, tree.policy)["decision"], strict=True):
@@ -69,7 +69,7 @@ def _first_that_fit(tree: ErrorTree, candidates: list[tuple[str, Fields]]) -> di
     if not candidates:
         return {}
     faults = [_as_sent(fault, tree.service) for _, fault in candidates]
-    given = describe(tree.policy, faults)["class_id"]
+    given = describe_examples(tree.policy, faults)["class_id"]
     found: dict[str, Fields] = {}
     for (wanted, _), fault, class_id in zip(candidates, faults, given, strict=True):
         if class_id == wanted:

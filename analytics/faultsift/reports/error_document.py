@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from faultsift.policy.classes import FaultClass
-from faultsift.policy.handling import Breaker
+from faultsift.policy.handling import BreakerRule
 from faultsift.reports.error_tree import ErrorTree, incomplete
 from faultsift.reports.markdown import label, table, text
 
@@ -130,7 +130,7 @@ def _retries(classes: Sequence[FaultClass]) -> str:
     return table(["Class", *columns.values(), "Breaker"], rows)
 
 
-def _breaker(breaker: Breaker | None) -> str | None:
+def _breaker(breaker: BreakerRule | None) -> str | None:
     if not breaker:
         return None
     pause = f", for {text(breaker.open_for)}" if breaker.open_for else ""

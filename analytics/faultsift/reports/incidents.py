@@ -14,11 +14,11 @@ from faultsift.lake.selection import Selection
 from faultsift.lake.store_views import store_view
 from faultsift.lake.views import connect, fetch
 from faultsift.model.errors import NotFoundError
+from faultsift.model.reasons import split_reason
 from faultsift.reports.overview import faults_over_time
 from faultsift.reports.rows import MAX_ROWS, first_rows
 from faultsift.reports.steps import step_for
 from faultsift.reports.why import PLACEMENTS
-from faultsift.sift.decide import NEXT
 from faultsift.store import tables
 from faultsift.store.frames import read_frame
 from faultsift.store.home import Home
@@ -97,7 +97,7 @@ def story_of(home: Home, selection: Selection, incident_id: str, now: datetime) 
         sample = json.loads(connection.scalar(stored) or "{}")
         audited = read_frame(connection, done)
         entry = current_policy(connection).policy.classes_by_id.get(incident["class_id"])
-    why, _, next_action = (sample.get("reason") or "").partition(NEXT)
+    why, next_action = split_reason(sample.get("reason"))
     return Story(
         incident,
         sample,

@@ -11,7 +11,7 @@ from faultsift.model.documents import Finding, Mistake, review_document
 from faultsift.model.fault import LAKE
 from faultsift.policy.classes import FaultClass, Match
 from faultsift.policy.schema import Policy
-from faultsift.reports.specimens import Fields, completed, describe, specimens
+from faultsift.reports.specimens import Fields, completed, describe_examples, specimens
 from faultsift.sift.classify import Classifier
 from faultsift.sift.template import templates
 
@@ -63,7 +63,7 @@ def _failed_examples(policy: Policy) -> Iterator[Mistake]:
     ]
     if not trials:
         return
-    described = describe(policy, [fault for _, fault in trials])
+    described = describe_examples(policy, [fault for _, fault in trials])
     outcomes = defaultdict(list)
     for (place, _), outcome in zip(trials, described["class_id", "template"].rows(), strict=True):
         outcomes[place].append(outcome)

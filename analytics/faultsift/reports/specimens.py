@@ -13,8 +13,8 @@ from faultsift.model.batch import ARRIVAL
 from faultsift.model.clock import EPOCH
 from faultsift.policy.classes import Example, Match
 from faultsift.policy.schema import Policy
-from faultsift.sift.describe import conceal
-from faultsift.sift.describe import describe as describe_concealed
+from faultsift.sift.conceal import conceal
+from faultsift.sift.describe import describe
 from faultsift.sift.labels import Labeller
 from faultsift.sift.mask import Masker
 
@@ -32,12 +32,10 @@ Fields = dict[str, Any]
 Item = TypeVar("Item")
 
 
-def describe(policy: Policy, faults: Sequence[Mapping[str, Any]]) -> pl.DataFrame:
+def describe_examples(policy: Policy, faults: Sequence[Mapping[str, Any]]) -> pl.DataFrame:
     defaults = {"service": "", "severity": "error", "received_at": EPOCH}
     arrivals = pl.DataFrame([{**defaults, **fault} for fault in faults], ARRIVAL)
-    return describe_concealed(
-        conceal(arrivals, Masker(policy.masking, bytes(32))), Labeller(policy)
-    )
+    return describe(conceal(arrivals, Masker(policy.masking, bytes(32))), Labeller(policy))
 
 
 def completed(example: Example, match: Match) -> Fields:

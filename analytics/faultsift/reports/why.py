@@ -12,9 +12,9 @@ from faultsift.lake.views import connect, fetch
 from faultsift.model.clock import utc_now
 from faultsift.model.documents import spell_duration
 from faultsift.model.errors import FaultsiftError
+from faultsift.model.reasons import split_reason
 from faultsift.policy.schema import Policy
 from faultsift.reports.rows import first_rows
-from faultsift.sift.decide import NEXT
 from faultsift.sift.windows import REPEATING_FAULTS
 from faultsift.store.home import Home
 from faultsift.store.policies import current_masker, policy_at
@@ -42,7 +42,7 @@ def explain(home: Home, event_id: str, selection: Selection = EVERYTHING) -> dic
         with home.store.read() as connection:
             policy = policy_at(connection, fault["policy_version"]).policy
         verdict = _verdict(fault, policy, database)
-    why, _, next_action = fault["reason"].partition(NEXT)
+    why, next_action = split_reason(fault["reason"])
     return {
         "fault": fault,
         "faults_with_this_id": found.height,

@@ -1,7 +1,7 @@
 """Prints a backtest."""
 
 from faultsift.commands.output import print_table
-from faultsift.learn.backtest import Backtest
+from faultsift.learn.backtest import Backtest, spell_total
 
 MAX_LISTED_SWITCHES = 20
 
@@ -16,7 +16,7 @@ def print_backtest(result: Backtest) -> None:
     )
     print_table(
         ["", "Today", "Proposed"],
-        [(name.replace("_", " "), *map(_figure, pair)) for name, pair in result.totals.items()],
+        [(name.replace("_", " "), *map(spell_total, pair)) for name, pair in result.totals.items()],
     )
     rows = [
         (
@@ -33,10 +33,6 @@ def print_backtest(result: Backtest) -> None:
         print_table(["Faults", "Service", "Class", "Decision", "Pattern"], rows)
     if more := result.switches.height - len(rows):
         print(f"{more:,} more kinds. --json gives all.")
-
-
-def _figure(value: float | None) -> str:
-    return "none classified" if value is None else f"{round(value, 3):,}"
 
 
 def _switch(before: str | None, after: str | None) -> str:

@@ -9,7 +9,7 @@ from faultsift.model.clock import utc_now
 from faultsift.reports.overview import newest_fault_time
 from faultsift.reports.slos import SLO_PERIOD, measure
 from faultsift.reports.why import explain
-from faultsift.sift.describe import MAX_CLOCK_LEAD
+from faultsift.sift.conceal import MAX_CLOCK_LEAD
 from faultsift.store.home import Home
 
 

@@ -62,6 +62,7 @@ async def heartbeat(request: web.Request) -> web.Response:
     """Answers when the plan has ended. The plan goes on if the caller does not wait."""
     actor, asked = actor_with("heartbeat", request), await _body(request, _Heartbeat)
     store, controls = request.app[HOME].store, request.app[SETTINGS].controls
+    # A monitor may pass on any text of an alert.
     reason = asked.reason and current_masker(request.app[HOME]).text(asked.reason)
     async with new_client() as client:
         intent = await healing.heartbeat_intent(

@@ -27,6 +27,7 @@ from faultsift.tickets.sender import TicketSender
 
 IDLE_SECONDS = 0.5  # other processes change the store too, and cannot wake this one
 DESK_SHARE_IN_A_RUSH = 0.15  # of the time, or its updates would slow commits and stops down
+LONGEST_DESK_REST_SECONDS = 2
 PARTING_SECONDS = 15
 RENEW_SECONDS = 2
 SWEEP_EVERY = timedelta(minutes=10)
@@ -78,7 +79,8 @@ class Duty:
             review, self._home.store, self._open_desk, self._clock(), only_urgent=is_resting
         )
         if not is_resting:
-            self._desk_rests_until = began + (time.monotonic() - began) / DESK_SHARE_IN_A_RUSH
+            cycle = (time.monotonic() - began) / DESK_SHARE_IN_A_RUSH
+            self._desk_rests_until = began + min(cycle, LONGEST_DESK_REST_SECONDS)
         healed = await asyncio.to_thread(self._healer.step)
         await self.courier.dispatch()
         return reviewed or healed

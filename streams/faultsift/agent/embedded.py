@@ -10,7 +10,8 @@ import faust
 from faust.app.base import BootStrategy
 from faust.contrib.asgi import faust_app_running
 
-from faultsift.agent.sifter import Prepared, Sifter
+from faultsift.agent.preparing import Prepared, prepare
+from faultsift.agent.sifter import Sifter
 from faultsift.intake.metrics import count_commit
 from faultsift.model.batch import Batch, Receipt
 from faultsift.store.home import Home
@@ -18,7 +19,7 @@ from faultsift.store.home import Home
 
 @dataclass(frozen=True)
 class _Parcel:
-    sifter: Sifter
+    commit: Callable[[Prepared], Receipt]
     prepared: Prepared
     receipt: asyncio.Future[Receipt]
 
@@ -47,13 +48,12 @@ class Agent:
 
     async def prepare(self, batch: Batch) -> Prepared:
         async with self._preparing:
-            return await asyncio.to_thread(self._sifter.prepare, batch)
+            return await asyncio.to_thread(prepare, self._home, batch)
 
     async def commit(self, prepared: Prepared, sifter: Sifter | None = None) -> Receipt:
         """Returns when the batch is durable. A Kafka partition brings its own sifter."""
-        parcel = _Parcel(
-            sifter or self._sifter, prepared, asyncio.get_running_loop().create_future()
-        )
+        commit = sifter.commit if sifter else self._sifter.commit_in_turn
+        parcel = _Parcel(commit, prepared, asyncio.get_running_loop().create_future())
         await self._channel.put(parcel)  # type: ignore[arg-type]
         return await asyncio.shield(parcel.receipt)
 
@@ -66,7 +66,7 @@ class Agent:
         async for parcel in parcels:
             started = time.perf_counter()
             try:
-                receipt = await asyncio.to_thread(parcel.sifter.commit, parcel.prepared)
+                receipt = await asyncio.to_thread(parcel.commit, parcel.prepared)
             except Exception as error:  # the sender hears of it, and the agent takes the next batch
                 parcel.receipt.set_exception(error)
             else:

@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from typing import TypeVar
 
 from faultsift.agent.embedded import Agent
-from faultsift.agent.sifter import Prepared
+from faultsift.agent.preparing import Prepared
 from faultsift.model.batch import Batch
 
 Item = TypeVar("Item")

@@ -1,70 +1,69 @@
 """The writer's memory of recent faults. The lake is its only durable copy."""
 
-from dataclasses import dataclass
-from typing import Generic, TypeVar
-
 from sqlalchemy import Connection, func, select
 
 from faultsift.model.clock import EPOCH
-from faultsift.policy.schema import Policy
 from faultsift.sift.redelivery import HAS_OWN_ID, REDELIVERY_INPUTS, Deliveries, drop_redelivered
 from faultsift.sift.windows import WINDOW_INPUTS, Windows, advance, generation_length
 from faultsift.store.lake import Lake
+from faultsift.store.policies import PolicyVersion
 from faultsift.store.positions import HOUR_SECONDS, Position
 from faultsift.store.tables import lake_files
 
-State = TypeVar("State")
+_files = lake_files.c
 
 
-@dataclass(frozen=True)
-class AsOf(Generic[State]):
-    """State that has seen every fault before `next_sequence`."""
+class Recall:
+    """Keeps each state with the first sequence that it has not seen.
 
-    state: State
-    next_sequence: int = 0
+    What has been stored since, by whichever process, is replayed from the lake.
+    """
 
+    def __init__(self, lake: Lake) -> None:
+        self._lake = lake
+        self._deliveries = Deliveries(), 0
+        self._windows: dict[bool, tuple[Windows, int, int]] = {}  # by `live`, with policy version
 
-def recall_windows(
-    lake: Lake,
-    connection: Connection,
-    position: Position,
-    known: AsOf[Windows],
-    live: bool,
-    policy: Policy,
-) -> Windows:
-    """Brings windows up to date by replaying what was stored since, by whichever process."""
-    if known.next_sequence == position.next_sequence:
-        return known.state
-    unseen = (
-        (lake_files.c.last_sequence >= known.next_sequence)
-        & (lake_files.c.live == live)
-        & (lake_files.c.partition == position.partition)
-    )
-    newest = connection.scalar(select(func.max(lake_files.c.last_received_at)).where(unseen))
-    windows = known.state
-    if newest:
-        length = generation_length(policy)
-        remembered = lake_files.c.last_received_at >= newest - (newest - EPOCH) % length - length
-        for faults in lake.in_order(connection, unseen, remembered, start=known.next_sequence):
-            if (stored := faults.select(WINDOW_INPUTS).collect()).height:
-                _, windows = advance(windows, stored, policy)
-    return windows
-
-
-def recall_deliveries(
-    lake: Lake, connection: Connection, position: Position, known: AsOf[Deliveries], hour: int
-) -> Deliveries:
-    deliveries = known.state
-    if known.next_sequence == position.next_sequence:
+    def deliveries(self, connection: Connection, position: Position, hour: int) -> Deliveries:
+        deliveries, unseen = self._deliveries
+        if unseen == position.next_sequence:
+            return deliveries
+        for past in range(max(hour - 1, deliveries.hour), hour + 1):
+            in_hour = (
+                (_files.partition == position.partition)
+                & (_files.running_seconds >= past * HOUR_SECONDS)
+                & (_files.running_seconds < (past + 1) * HOUR_SECONDS)
+            )
+            for faults in self._lake.in_order(connection, in_hour, start=unseen):
+                identified = faults.filter(HAS_OWN_ID).select(REDELIVERY_INPUTS).collect()
+                _, deliveries = drop_redelivered(deliveries, identified, past)
         return deliveries
-    for past in range(max(hour - 1, deliveries.hour), hour + 1):
-        running = lake_files.c.running_seconds
-        in_hour = (
-            (lake_files.c.partition == position.partition)
-            & (running >= past * HOUR_SECONDS)
-            & (running < (past + 1) * HOUR_SECONDS)
+
+    def keep_deliveries(self, deliveries: Deliveries, position: Position) -> None:
+        self._deliveries = deliveries, position.next_sequence
+
+    def windows(
+        self, connection: Connection, position: Position, live: bool, current: PolicyVersion
+    ) -> Windows:
+        windows, unseen, version = self._windows.get(live, (Windows(), 0, current.version))
+        if version != current.version:  # another policy may have other keys
+            windows, unseen = Windows(), 0
+        if unseen == position.next_sequence:
+            return windows
+        since = (
+            (_files.last_sequence >= unseen)
+            & (_files.live == live)
+            & (_files.partition == position.partition)
         )
-        for faults in lake.in_order(connection, in_hour, start=known.next_sequence):
-            identified = faults.filter(HAS_OWN_ID).select(REDELIVERY_INPUTS).collect()
-            _, deliveries = drop_redelivered(deliveries, identified, past)
-    return deliveries
+        if newest := connection.scalar(select(func.max(_files.last_received_at)).where(since)):
+            length = generation_length(current.policy)
+            remembered = _files.last_received_at >= newest - (newest - EPOCH) % length - length
+            for faults in self._lake.in_order(connection, since, remembered, start=unseen):
+                if (stored := faults.select(WINDOW_INPUTS).collect()).height:
+                    _, windows = advance(windows, stored, current.policy)
+        return windows
+
+    def keep_windows(
+        self, windows: Windows, position: Position, live: bool, current: PolicyVersion
+    ) -> None:
+        self._windows[live] = windows, position.next_sequence, current.version

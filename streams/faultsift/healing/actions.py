@@ -9,6 +9,7 @@ import httpx
 from sqlalchemy import Connection
 
 from faultsift.healing.controls import Action, Controls
+from faultsift.healing.own_incidents import ACKNOWLEDGEMENT_PREFIX
 from faultsift.healing.planner import Step, dependents
 from faultsift.healing.plans import (
     About,
@@ -20,7 +21,6 @@ from faultsift.healing.plans import (
     report,
 )
 from faultsift.healing.states import change_state, load_states
-from faultsift.healing.telling import ACKNOWLEDGEMENT_PREFIX
 from faultsift.model.actor import Actor
 from faultsift.model.documents import did_you_mean
 from faultsift.model.errors import FaultsiftError, NotFoundError

@@ -7,9 +7,10 @@ from sqlalchemy import ColumnElement, exists, func, select, update
 
 from faultsift.healing.controls import Controls
 from faultsift.healing.letters import IS_RELEASED, is_behind_another, is_safe
+from faultsift.healing.own_incidents import escalate
 from faultsift.healing.plans import About, in_a_plan
 from faultsift.healing.states import change_state, load_states
-from faultsift.healing.telling import escalate, tell
+from faultsift.healing.telling import tell
 from faultsift.model.actor import FAULTSIFT
 from faultsift.model.documents import spell_duration
 from faultsift.model.incidents import QUIET_PERIOD

@@ -5,6 +5,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, select, update
 
+from faultsift.healing.own_incidents import ACKNOWLEDGEMENT_PREFIX, escalate
 from faultsift.healing.plans import (
     UNFINISHED_STEPS,
     add_step,
@@ -12,7 +13,7 @@ from faultsift.healing.plans import (
     steps_of,
 )
 from faultsift.healing.states import change_state, load_states
-from faultsift.healing.telling import ACKNOWLEDGEMENT_PREFIX, escalate, tell
+from faultsift.healing.telling import tell
 from faultsift.model.actor import FAULTSIFT, Actor
 from faultsift.outbox.effects import enqueue
 from faultsift.store import audit

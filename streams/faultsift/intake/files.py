@@ -3,8 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-import polars as pl
-
 from faultsift.intake.chunks import recode
 from faultsift.intake.formats import choose_format
 from faultsift.intake.ledger import Ledger
@@ -12,7 +10,7 @@ from faultsift.intake.options import ReadOptions
 from faultsift.intake.stream import Stream
 from faultsift.intake.times import DateOrders
 from faultsift.intake.validate import rejects_of, validate
-from faultsift.model.batch import ARRIVAL, REJECT, Batch
+from faultsift.model.batch import ARRIVAL, REJECT, Batch, arrived
 from faultsift.model.clock import utc_now
 from faultsift.model.errors import FaultsiftError
 from faultsift.store.database import Store
@@ -37,13 +35,11 @@ def read_file(
         now = utc_now()
         valid, refused, skipped = validate(drafts.table(), options, now.date(), orders)
         unread, progress = ledger.unread(valid)
-        arrival = {"source": pl.lit(source), "received_at": pl.lit(now)}
-        rejects = rejects_of(drafts.refused, refused).sort("line").with_columns(**arrival)
+        rejects = arrived(rejects_of(drafts.refused, refused).sort("line"), REJECT, source, now)
         counts = Counter(
             read=valid.height + rejects.height + skipped + drafts.skipped,
             skipped=skipped + drafts.skipped,
             read_before=valid.height - unread.height,
         )
-        faults = unread.with_columns(**arrival).select(ARRIVAL.names())
-        rejects = rejects.select(REJECT.names())
+        faults = arrived(unread, ARRIVAL, source, now)
         yield Batch(faults, live, rejects, is_rereadable=True, progress=progress), counts

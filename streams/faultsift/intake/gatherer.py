@@ -1,11 +1,11 @@
-"""Lets requests that arrive together share one commit, since a commit costs the same for many."""
+"""Lets faults that arrive together share one commit, since a commit costs the same for many."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
 from functools import partial
 
 from faultsift.intake.drafts import Drafts
-from faultsift.intake.requests import Outcome, Request, combine, count_records
+from faultsift.intake.submissions import Outcome, Submission, combine, count_records
 from faultsift.model.batch import Batch, Receipt
 from faultsift.model.clock import utc_now
 
@@ -15,7 +15,7 @@ MAX_LINGERINGS = 10
 
 HandIn = Callable[[Batch], Awaitable[asyncio.Future[Receipt]]]
 
-_Waiting = list[tuple[Request, asyncio.Future[Outcome]]]
+_Waiting = list[tuple[Submission, asyncio.Future[Outcome]]]
 
 
 class Gatherer:
@@ -28,9 +28,9 @@ class Gatherer:
     async def submit(self, content: Drafts | bytes, source: str) -> Outcome:
         """Returns once the faults and the rejects are durable, or raises `UnavailableError`."""
         outcome: asyncio.Future[Outcome] = asyncio.get_running_loop().create_future()
-        request = Request(content, count_records(content), source, utc_now())
-        self._waiting.append((request, outcome))
-        self._records += request.records
+        submission = Submission(content, count_records(content), source, utc_now())
+        self._waiting.append((submission, outcome))
+        self._records += submission.records
         self._has_any.set()
         return await asyncio.shield(outcome)
 

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from datetime import date, datetime, time, timedelta, tzinfo
 from decimal import Decimal
 from typing import Literal
 
 from faultsift.intake.zones import written_zone
+from faultsift.model.clock import EPOCH
 
 DateOrder = Literal["dmy", "mdy", "ymd"]
 
@@ -16,7 +17,6 @@ _ORDERS: tuple[DateOrder, ...] = ("dmy", "mdy", "ymd")
 
 YEARS = range(1900, 2200)
 
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _EPOCH_SECONDS = (10**8, 7 * 10**9)  # 1973 to 2191: narrow enough to tell the unit by the size
 _SERIAL_DAY_ZERO = datetime.combine(date(1899, 12, 30), time())
 _SERIAL_DAYS = (25569, 73051)  # 1970 to 2100
@@ -205,4 +205,4 @@ def _time_of_day(parts: dict[str, str]) -> timedelta:
 
 
 def _microseconds(moment: datetime) -> int:
-    return (moment - _EPOCH) // timedelta.resolution
+    return (moment - EPOCH) // timedelta.resolution

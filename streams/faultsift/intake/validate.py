@@ -97,10 +97,12 @@ def validate(
     return Validated(typed.filter(reasons.is_null()), refused, drafts.height - sent.height)
 
 
-def rejects_of(unreadable: list[Refusal], invalid: pl.DataFrame) -> pl.DataFrame:
+def rejects_of(unreadable: list[Refusal], invalid: pl.DataFrame | None = None) -> pl.DataFrame:
     """`line`, `reason` and `record`: the unreadable ones, then the invalid ones."""
     schema = {"line": pl.Int64, "reason": pl.String, "raw": pl.String}
-    rejects = pl.concat([pl.DataFrame(unreadable, schema, orient="row"), invalid.select(*schema)])
+    rejects = pl.DataFrame(unreadable, schema, orient="row")
+    if invalid is not None:
+        rejects = pl.concat([rejects, invalid.select(*schema)])
     # A payload is only ever stored encrypted, and in a broken record its end cannot be found.
     record = pl.col("raw").str.replace(r'(?is)"payload".*', '"payload" and the rest withheld')
     return rejects.select("line", "reason", record=record)

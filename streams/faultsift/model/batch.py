@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from datetime import datetime
 
 import polars as pl
 
@@ -51,3 +52,8 @@ class Batch:
 # What became of a batch: `new`, `duplicate`, `redelivered`, `resolved_alerts` and `rejected`.
 # Also how many faults were `unclassified`, and how many `storms` and `incidents` began.
 Receipt = Counter[str]
+
+
+def arrived(rows: pl.DataFrame, schema: pl.Schema, source: str, now: datetime) -> pl.DataFrame:
+    """Valid faults as ARRIVAL, or refused records as REJECT."""
+    return rows.with_columns(source=pl.lit(source), received_at=pl.lit(now))[schema.names()]

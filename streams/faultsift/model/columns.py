@@ -6,6 +6,7 @@ from datetime import timedelta
 
 import numpy as np
 import polars as pl
+from xxhash import xxh3_64_hexdigest
 
 
 def per_distinct(
@@ -16,6 +17,12 @@ def per_distinct(
     examples = np.empty(len(distinct), dtype=np.int64)
     examples[which] = np.arange(frame.height)
     return compute(frame[examples])[which]
+
+
+def stable_hashes(rows: pl.DataFrame) -> pl.Series:
+    """One hash a row, the same on every machine and with every library version."""
+    hashes = [xxh3_64_hexdigest(json.dumps(row).encode()) for row in rows.iter_rows()]
+    return pl.Series(hashes, dtype=pl.String)
 
 
 def with_attribute(name: str, plain_text: pl.Expr) -> pl.Expr:

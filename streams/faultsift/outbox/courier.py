@@ -14,7 +14,7 @@ from sqlalchemy import Connection, bindparam, exists, select, update
 from faultsift.model.documents import spell_duration
 from faultsift.model.errors import UnavailableError
 from faultsift.outbox.effects import UNDELIVERED, Effect
-from faultsift.outbox.escalations import escalation, log_escalation
+from faultsift.outbox.escalations import log_parking
 from faultsift.outbox.retries import Breaker, DeliveryError, Destination, NotYetError
 from faultsift.store.database import Store
 from faultsift.store.rows import change_row
@@ -173,23 +173,8 @@ class Courier:
 
         why = f"{'The time budget is used up' if error.transient else 'It was refused'}. {problem}"
         state = sender.undeliverable(connection, effect, why, now)
-        if state == "failed":  # its sender has taken it from here
-            return change | {"state": state, "ended_at": now}
-        facts = {
-            "correlation_id": effect.key,
-            "dependency": effect.destination,
-            "operation": effect.kind,
-            "attempt": attempts,
-            "timeout_ms": rule.timeout.total_seconds() * 1000,
-            "elapsed_ms": round((now - effect.budget_from).total_seconds() * 1000),
-            "total_budget_ms": rule.budget.total_seconds() * 1000,
-            "status_code": error.status_code,
-            "decision": "escalate",
-            "reason": why,
-            "retry_after_seconds": error.retry_after and error.retry_after.total_seconds(),
-            "next_action": f"Mend the cause, then run: faultsift outbox resend {effect.id}",
-        }
-        log_escalation(escalation(facts), service=effect.service)
+        if state == "parked":
+            log_parking(replace(effect, attempts=attempts), rule, error, why, now)
         return change | {"state": state, "ended_at": now}
 
 

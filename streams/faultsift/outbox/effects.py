@@ -64,7 +64,6 @@ def enqueue(
     service: str,
     tenant: str | None,
     now: datetime,
-    due_at: datetime | None = None,
 ) -> None:
     effect = {
         "key": new_key(),
@@ -78,7 +77,7 @@ def enqueue(
         "attempts": 0,
         "created_at": now,
         "budget_from": now,
-        "due_at": due_at or now,
+        "due_at": now,
     }
     add_rows(connection, outbox, effect)
 

@@ -11,7 +11,7 @@ Count = Annotated[int, Field(ge=1, le=1_000_000)]
 Severity = AnyCase[Literal["warning", "error", "critical", "fatal"]]
 
 
-class Breaker(Section):
+class BreakerRule(Section):
     failures: Count  # in a row, before it opens
     open_for: Duration | None = None
 
@@ -24,7 +24,7 @@ class Retry(Section):
     jitter: bool | None = None
     timeout: Duration | None = None  # of one attempt
     budget: Duration | None = None  # of them all
-    breaker: Breaker | None = None
+    breaker: BreakerRule | None = None
 
 
 class Compensation(Section):

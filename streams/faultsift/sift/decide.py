@@ -5,10 +5,9 @@ from typing import NamedTuple
 import polars as pl
 
 from faultsift.model.causes import REMEDIES, Cause
+from faultsift.model.reasons import join_reason
 from faultsift.policy.schema import Policy
 from faultsift.sift.windows import PILE_UP_RISES, REPEATING_FAULTS
-
-NEXT = " Next: "  # in a stored reason, this stands between the why and the next action
 
 
 class _Row(NamedTuple):
@@ -111,6 +110,6 @@ _FIRST_THAT_HOLDS = pl.coalesce(pl.when(row.holds).then(index) for index, row in
 _OUTCOMES = pl.DataFrame(
     {
         "decision": [row.decision for row in _TABLE],
-        "reason": [row.why + NEXT + row.next_action for row in _TABLE],
+        "reason": [join_reason(row.why, row.next_action) for row in _TABLE],
     }
 )

@@ -2,11 +2,10 @@
 
 import polars as pl
 
-from faultsift.model.columns import per_distinct
+from faultsift.model.columns import per_distinct, stable_hashes
 from faultsift.model.fault import IS_ALERT
 from faultsift.model.incidents import QUIET_PERIOD
 from faultsift.policy.schema import Policy
-from faultsift.sift.describe import stable_hashes
 
 # When a fault's incident will have been quiet long enough, if no other fault follows.
 QUIET_UNTIL = pl.when("live").then("received_at").otherwise("time") + QUIET_PERIOD

@@ -25,30 +25,36 @@ class Labeller:
 class Relabeller:
     """Gives faults that were classified under one policy their classes under another.
 
-    The usual change only adds rules. Then a fault that no own class takes keeps what it has, and
-    the built-in classes, which read whole messages, need not run again.
+    What the built-in classes said of a fault stands, so they run only where they never did.
     """
 
     def __init__(self, before: Policy, after: Policy) -> None:
-        self._before, self._after = before, after
-        added = _added_rules(before, after)
-        self._afresh = Labeller(after) if added is None else None
-        self._added = Classifier(added or ())
-        self._own = Classifier(after.classes if added else ())
-        self.reads = {*(self._afresh or self._own).reads}
+        self._after = after
+        self._were_own = [entry.id for entry in before.classes]
+        self._keeps_builtin = before.builtin_classes == after.builtin_classes
+        added = _added_rules(before, after) if self._keeps_builtin else None
+        self._added = None if added is None else Classifier(added)
+        self._own = Classifier(() if added == [] else after.classes)
+        self._builtin = Classifier(
+            builtin_classes() if after.builtin_classes and added is None else ()
+        )
+        self.reads = {*self._own.reads, *self._builtin.reads}
 
     def __call__(self, faults: pl.DataFrame) -> pl.DataFrame:
-        if self._afresh:
-            return self._afresh(faults)
-        return _named(faults, self._own(faults).fill_null(faults["class_id"]), self._after)
+        otherwise = faults["class_id"]
+        if self._added is None:
+            is_void = otherwise.is_in(self._were_own).fill_null(False) | (not self._keeps_builtin)
+            rows = is_void.arg_true()
+            otherwise = otherwise.clone().scatter(rows, self._builtin(faults[rows]))
+        return _named(faults, self._own(faults).fill_null(otherwise), self._after)
 
     def without_messages(self, kinds: pl.DataFrame) -> pl.DataFrame | None:
         """The same for rows that have no message. None where the answer could turn on one."""
-        if self._afresh or not {*self._added.reads} <= {*kinds.columns}:
+        if self._added is None or not {*self._added.reads} <= {*kinds.columns}:
             return None
         gained = self._added(kinds)
         contested = kinds["class_id"].filter(gained.is_not_null())
-        if contested.is_in([entry.id for entry in self._before.classes]).any():
+        if contested.is_in(self._were_own).any():
             return None
         return _named(kinds, gained.fill_null(kinds["class_id"]), self._after)
 
@@ -58,7 +64,7 @@ def _added_rules(before: Policy, after: Policy) -> list[FaultClass] | None:
     old = [(entry.id, match) for entry in before.classes for match in entry.match]
     new = [(entry, match) for entry in after.classes for match in entry.match]
     kept = [(entry.id, match) for entry, match in new if (entry.id, match) in old]
-    if kept != old or before.builtin_classes != after.builtin_classes:
+    if kept != old:
         return None
     return [
         entry.model_copy(update={"match": (match,)})

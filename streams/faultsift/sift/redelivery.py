@@ -1,5 +1,6 @@
 """Recognises a fault that was delivered before: the same id and the same content."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -20,6 +21,10 @@ class Deliveries:
 
     hour: int = 0
     contents: Memory = field(default_factory=bounded)
+
+    @property
+    def dropped_early(self) -> Counter[str]:
+        return Counter(deliveries=self.contents.dropped_early)
 
 
 def drop_redelivered(

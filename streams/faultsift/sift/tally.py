@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import polars as pl
 
-from faultsift.model.fault import FAULT, SEVERITIES
+from faultsift.model.fault import FAULT, LAKE, SEVERITIES
 from faultsift.model.incidents import TALLY
 from faultsift.sift.incidents import QUIET_UNTIL
 
@@ -20,6 +20,31 @@ def _first_distinct(values: pl.Expr) -> pl.Expr:
     return values.drop_nulls().unique(maintain_order=True).head(LISTED_BUSINESS_IDS)
 
 
+def _title() -> pl.Expr:
+    short_type = pl.col("root_type").str.split(".").list.last()
+    status = pl.format("HTTP {}", "status_code")
+    template = pl.col("template")
+    labels = [
+        pl.when(~template.str.contains(mention, literal=True).fill_null(False)).then(label)
+        for mention, label in [
+            (short_type, short_type),
+            (pl.col("error_code"), pl.col("error_code")),
+            (pl.col("status_code").cast(pl.String), status),
+        ]
+    ]
+    title = pl.concat_str(*labels, template, separator=": ", ignore_nulls=True)
+    return title.str.head(TITLE_CHARACTERS)
+
+
+_OPENED = [
+    pl.col(
+        "incident_id", "live", "tenant", "service", "fingerprint", "class_id", "cause", "template"
+    ),
+    _title().alias("title"),
+    pl.col("received_at").alias("opened_at"),
+    pl.struct(_SAMPLED).struct.json_encode().alias("sample"),
+]
+_NONE_OPENED = LAKE.to_frame().select(_OPENED)
 _time = pl.col("time")
 _GAP = _time - pl.max_horizontal("last_time", _time.cum_max().shift())
 _COUNTED = [
@@ -56,15 +81,7 @@ def describe_opened(faults: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame:
     incident_id = pl.col("incident_id")
     is_new = ~incident_id.is_in(known["incident_id"].implode())
     openers = faults.select((is_new & incident_id.is_first_distinct()).arg_true()).to_series()
-    if openers.is_empty():
-        return pl.DataFrame(schema={"incident_id": pl.String})
-    return faults[openers].select(
-        *("incident_id", "live", "tenant", "service", "fingerprint", "class_id", "cause"),
-        "template",
-        title=_title(),
-        opened_at="received_at",
-        sample=pl.struct(_SAMPLED).struct.json_encode(),
-    )
+    return faults[openers].select(_OPENED) if len(openers) else _NONE_OPENED
 
 
 def tally(faults: pl.DataFrame, known: pl.DataFrame, closures: pl.DataFrame) -> pl.DataFrame:
@@ -102,19 +119,3 @@ def _count(faults: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame:
         pl.struct(pl.exclude("stack_trace", "attributes", "message")).struct.json_encode()
     )
     return counted.drop("escalated_row").with_columns(escalated.select(escalation=escalation))
-
-
-def _title() -> pl.Expr:
-    short_type = pl.col("root_type").str.split(".").list.last()
-    status = pl.format("HTTP {}", "status_code")
-    template = pl.col("template")
-    labels = [
-        pl.when(~template.str.contains(mention, literal=True).fill_null(False)).then(label)
-        for mention, label in [
-            (short_type, short_type),
-            (pl.col("error_code"), pl.col("error_code")),
-            (pl.col("status_code").cast(pl.String), status),
-        ]
-    ]
-    title = pl.concat_str(*labels, template, separator=": ", ignore_nulls=True)
-    return title.str.head(TITLE_CHARACTERS)

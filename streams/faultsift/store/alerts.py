@@ -6,9 +6,9 @@ from datetime import datetime
 import polars as pl
 from sqlalchemy import Connection, ScalarSelect, exists, func, select, update
 
+from faultsift.model.columns import stable_hashes
 from faultsift.model.fault import IS_ALERT
 from faultsift.model.incidents import QUIET_PERIOD
-from faultsift.sift.describe import stable_hashes
 from faultsift.store.frames import VALUES, select_in
 from faultsift.store.incidents import close_incidents
 from faultsift.store.rows import insert_new

@@ -7,10 +7,8 @@ import polars as pl
 from sqlalchemy import Connection, select, update
 
 from faultsift.model.actor import FAULTSIFT
-from faultsift.model.columns import with_attribute
 from faultsift.store import audit
 from faultsift.store.frames import VALUES, select_in
-from faultsift.store.keys import Keys
 from faultsift.store.policies import current_policy
 from faultsift.store.rows import insert_new
 from faultsift.store.tables import dead_letters
@@ -24,25 +22,6 @@ _PARKED = [
     *("event_id", "incident_id", "live", "time", "tenant", "service", "business_id", "class_id"),
     *("idempotent", "idempotency_key", "payload"),
 ]
-
-
-def seal_payloads(faults: pl.DataFrame, keys: Keys) -> pl.DataFrame:
-    """Encrypts `payload`, and names its dead letter in `letter` and under `attributes`."""
-    letters = pl.repeat(None, faults.height, dtype=pl.String, eager=True).alias("letter")
-    has_payload = faults["payload"].is_not_null()
-    if not has_payload.any():
-        return faults.with_columns(letters)
-    # A message that comes back under the key that its replay gave it is the same message.
-    own_key = pl.when(~pl.col("idempotency_key").str.starts_with(REPLAY_KEY_PREFIX)).then(
-        "idempotency_key"
-    )
-    identity = pl.struct("tenant", "service", "business_id", own_key).struct.json_encode()
-    messages = faults.filter(has_payload).select(identity, "payload").rows()
-    digests = [keys.digest(sender.encode() + payload) for sender, payload in messages]
-    sealed = [payload if payload is None else keys.seal(payload) for payload in faults["payload"]]
-    return faults.with_columns(
-        letters.scatter(has_payload.arg_true(), digests), payload=pl.Series(sealed, dtype=pl.Binary)
-    ).with_columns(with_attribute("dead_letter", pl.col("letter")))
 
 
 def park(connection: Connection, faults: pl.DataFrame) -> None:

@@ -121,4 +121,4 @@ def close_incidents(
 
 def note_outside_change(connection: Connection) -> None:
     """Makes a batch that was sifted before this change be sifted again."""
-    connection.execute(update(positions).values(closures=positions.c.closures + 1))
+    connection.execute(update(positions).values(outside_changes=positions.c.outside_changes + 1))

@@ -39,10 +39,13 @@ class Position:
     epoch: int = 0
     running_seconds: float = 0.0
     committed_at: datetime = EPOCH
-    closures: int = 0
-    offsets: dict[str, int] = field(
-        default_factory=dict
-    )  # the next one, by Kafka topic and partition
+    outside_changes: int = 0
+    # The next one, by Kafka topic and partition.
+    offsets: dict[str, int] = field(default_factory=dict)
+
+    @property
+    def hour(self) -> int:
+        return hour_of_running(self.running_seconds)
 
 
 def hour_of_running(running_seconds: float) -> int:

@@ -41,8 +41,8 @@ def _needed(name: str, kind: Any, **options: Any) -> Column[Any]:
     return Column(name, kind, nullable=False, **options)
 
 
-def _serial(name: str = "id") -> Column[Any]:
-    return Column(name, BigInteger().with_variant(Integer, "sqlite"), primary_key=True)
+def _serial() -> Column[Any]:
+    return Column("id", BigInteger().with_variant(Integer, "sqlite"), primary_key=True)
 
 
 # How far each partition's writer has come. A commit moves its row by compare-and-swap.
@@ -55,7 +55,7 @@ positions = Table(
     _needed("offsets", Text),
     _needed("running_seconds", Float),  # time during which a writer was up
     _needed("committed_at", Instant),
-    _needed("closures", BigInteger),  # counts incidents changed by someone other than the writer
+    _needed("outside_changes", BigInteger),  # counts closures and splits by others than the writer
 )
 
 leases = Table(
@@ -266,7 +266,7 @@ outbox = Table(
     _needed("body", Text),
     _needed("service", Text),
     Column("tenant", Text),
-    _needed("state", Text),  # pending, sending, done, parked, failed or cancelled
+    _needed("state", Text),  # pending, sending, done, parked or failed
     _needed("attempts", Integer),
     Column("problem", Text),
     _needed("created_at", Instant),

@@ -13,6 +13,7 @@ from sqlalchemy import Connection
 from faultsift.outbox.effects import Effect, enqueue, new_key
 from faultsift.outbox.retries import DeliveryError, Destination, named
 from faultsift.policy.schema import Owner
+from faultsift.tickets.trackers.text import defuse
 
 MAX_TITLE_CHARACTERS = 200
 
@@ -47,8 +48,8 @@ class Notifier(Destination):
         for service in services:
             service.retry = 0  # only the outbox retries
         sent = services.notify(
-            body=_MENTION.sub("\\g<0>\N{ZERO WIDTH SPACE}", body),
-            title=_MENTION.sub("\\g<0>\N{ZERO WIDTH SPACE}", title),
+            body=defuse(_MENTION, body),
+            title=defuse(_MENTION, title),
             body_format="text",
             timeout=self.timeout.total_seconds(),
             log_callback=lambda entry, _service: problems.append(str(entry.message)),

@@ -39,9 +39,7 @@ async def read_back(
         )
         with store.read() as connection:
             return list(
-                connection.execute(
-                    query.order_by(tickets.c.read_at.nulls_first()).limit(READS_PER_ROUND)
-                )
+                connection.execute(query.order_by(tickets.c.read_at).limit(READS_PER_ROUND))
             )
 
     for row in await asyncio.to_thread(unread):

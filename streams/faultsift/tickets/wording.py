@@ -8,9 +8,9 @@ from urllib.parse import urlencode
 from sqlalchemy import Row
 
 from faultsift.model.documents import spell_duration
+from faultsift.model.reasons import split_reason
 from faultsift.outbox.escalations import escalation
 from faultsift.policy.schema import Policy
-from faultsift.sift.decide import NEXT
 from faultsift.tickets.life import Standing
 from faultsift.tickets.ticket import Listed, Ticket
 
@@ -22,7 +22,7 @@ def escalation_of(incident: Row[Any]) -> dict[str, Any] | None:
     if not incident.escalation:
         return None
     fault = json.loads(incident.escalation)
-    reason, _, next_action = fault["reason"].partition(NEXT)
+    reason, next_action = split_reason(fault["reason"])
     return escalation(fault | {"reason": reason, "next_action": next_action})
 
 
@@ -69,7 +69,7 @@ def compose(
         cause=lead.cause,
         root_cause=": ".join(filter(None, [fault["root_type"], fault["root_message"]]))
         or lead.title,
-        next_action=fault["reason"].partition(NEXT)[2],
+        next_action=split_reason(fault["reason"])[1],
         last_time=lead.last_time,
         faults=lead.faults,
         duplicates=lead.duplicates,

@@ -12,7 +12,7 @@ from faultsift.dashboard.text import count, facts, heading, moment, notice
 from faultsift.dashboard.visit import Visit
 from faultsift.lake.selection import Selection
 from faultsift.learn import triage
-from faultsift.learn.backtest import Backtest, backtest
+from faultsift.learn.backtest import Backtest, backtest, spell_total
 from faultsift.learn.suggestion import Suggestion
 from faultsift.model.causes import Cause
 from faultsift.model.clock import utc_now
@@ -118,10 +118,10 @@ def _draw_backtest(visit: Visit, current: PolicyVersion, rule: Rule) -> None:
     for column, (name, (before, after)) in zip(
         st.columns(len(result.totals)), result.totals.items(), strict=True
     ):
-        change = "unchanged" if before == after else f"today {_figure(before)}"
+        change = "unchanged" if before == after else f"today {spell_total(before)}"
         column.metric(
             name.replace("_", " ").capitalize(),
-            _figure(after),
+            spell_total(after),
             change,
             delta_color="gray" if before == after else "blue",
             delta_arrow="off",
@@ -141,10 +141,6 @@ def _backtest(
 ) -> tuple[Backtest, Selection]:
     newest = replace(reach, since=start_of_newest(_visit.home, BACKTESTED_FAULTS))
     return backtest(_visit.home, triage.proposed_policy(_current, rule), newest), newest
-
-
-def _figure(value: float | None) -> str:
-    return "none classified" if value is None else f"{round(value, 3):,}"
 
 
 def _accept(visit: Visit, suggestion: Suggestion, rule: Rule) -> None:

@@ -13,10 +13,10 @@ from aiokafka.errors import KafkaError, TopicAlreadyExistsError, for_code
 
 from faultsift.agent.embedded import Agent
 from faultsift.agent.kafka.consuming import Worker
-from faultsift.agent.kafka.forwarding import MAX_RECORD_BYTES, Forwarder
+from faultsift.agent.kafka.forwarding import MAX_KAFKA_RECORD_BYTES, Forwarder
 from faultsift.agent.kafka.partitions import FaultsPartition, Partition, RawPartition
 from faultsift.agent.kafka.settings import Kafka
-from faultsift.healing.telling import escalate
+from faultsift.healing.own_incidents import escalate
 from faultsift.model.clock import utc_now
 from faultsift.model.errors import FaultsiftError
 from faultsift.store.home import Home
@@ -57,7 +57,7 @@ class Membership:
 async def joined(home: Home, agent: Agent, kafka: Kafka) -> AsyncIterator[Membership]:
     options = kafka.client_options()
     producer = AIOKafkaProducer(
-        **options, acks="all", enable_idempotence=True, max_request_size=MAX_RECORD_BYTES
+        **options, acks="all", enable_idempotence=True, max_request_size=MAX_KAFKA_RECORD_BYTES
     )
     consumer = AIOKafkaConsumer(
         **options,
@@ -111,7 +111,7 @@ async def _create_topics(kafka: Kafka) -> None:
         replicas = min(len((await admin.describe_cluster())["brokers"]), MAX_REPLICAS)
         config = {
             "min.insync.replicas": str(max(replicas - 1, 1)),
-            "max.message.bytes": str(MAX_RECORD_BYTES),
+            "max.message.bytes": str(MAX_KAFKA_RECORD_BYTES),
         }
         topics = [
             NewTopic(name, kafka.partitions, replicas, topic_configs=config) for name in missing

@@ -23,7 +23,7 @@ from faultsift.store.home import Home
 from faultsift.store.policies import policy_of
 from faultsift.store.rows import insert_new
 
-MAX_RECORD_BYTES = 16 * 2**20  # room for the largest fault with its payload
+MAX_KAFKA_RECORD_BYTES = 16 * 2**20  # room for the largest fault with its payload
 USUAL_RECORD_BYTES = 900_000  # below a broker's default limit
 USUAL_COMPRESSION = 2
 SEND_SECONDS = 25

@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime
 from typing import Protocol
 
 import polars as pl
@@ -17,7 +16,7 @@ from faultsift.intake.drafts import Refusal
 from faultsift.intake.formats.json_lines import read_lines
 from faultsift.intake.options import ReadOptions
 from faultsift.intake.validate import rejects_of, validate
-from faultsift.model.batch import ARRIVAL, REJECT, Batch
+from faultsift.model.batch import ARRIVAL, REJECT, Batch, arrived
 from faultsift.model.clock import utc_now
 from faultsift.store.home import Home
 from faultsift.store.positions import claim, claimed_position, read_position, write_position
@@ -25,7 +24,6 @@ from faultsift.store.positions import claim, claimed_position, read_position, wr
 Records = Sequence[ConsumerRecord[bytes, bytes]]
 
 _RAW_POSITIONS = -1_000  # the raw topic's partitions count down from here
-_NO_INVALID = pl.DataFrame(schema={"line": pl.Int64, "reason": pl.String, "raw": pl.String})
 
 
 class Partition(Protocol):
@@ -77,7 +75,7 @@ class FaultsPartition:
         faults = pl.concat(tables, how="diagonal").filter(offset.is_null() | (offset >= next_new))
         origins = faults.drop_nulls("origin").group_by("origin").agg(offset.max() + 1)
         offsets = {**self._offsets, **dict(origins.iter_rows()), self._name: next_offset}
-        rejects = _rejects(foreign, _NO_INVALID, self._name, utc_now())
+        rejects = arrived(rejects_of(foreign), REJECT, self._name, utc_now())
         rejects = rejects.with_columns(digest=pl.format("{}@{}", "source", "line"))
         return Batch(faults, live=True, rejects=rejects, is_concealed=True, offsets=offsets)
 
@@ -104,10 +102,10 @@ class RawPartition:
         offsets = pl.Series([record.offset for record in records], dtype=pl.Int64)
         now, drafts = utc_now(), read_lines(lines + b"\n", 0, ReadOptions())
         valid, invalid, _ = validate(drafts.table(), ReadOptions(), now.date())
-        faults = valid.with_columns(source=pl.lit(self._name), received_at=now).select(
-            *ARRIVAL.names(), origin=pl.lit(self._name), origin_offset=offsets.gather(valid["line"])
+        faults = arrived(valid, ARRIVAL, self._name, now).with_columns(
+            origin=pl.lit(self._name), origin_offset=offsets.gather(valid["line"])
         )
-        rejects = _rejects(drafts.refused, invalid, self._name, now)
+        rejects = arrived(rejects_of(drafts.refused, invalid), REJECT, self._name, now)
         rejects = rejects.with_columns(line=offsets.gather(rejects["line"]))
         return Batch(faults, live=True, rejects=rejects, is_rereadable=True)
 
@@ -115,13 +113,3 @@ class RawPartition:
         with self._store.write() as connection:
             position = claimed_position(connection, self._claim)
             write_position(connection, replace(position, offsets={self._name: offset}))
-
-
-def _rejects(
-    unreadable: list[Refusal], invalid: pl.DataFrame, source: str, now: datetime
-) -> pl.DataFrame:
-    return (
-        rejects_of(unreadable, invalid)
-        .with_columns(source=pl.lit(source), received_at=now)
-        .select(REJECT.names())
-    )

@@ -17,8 +17,16 @@ def _finite(text: str) -> float | str:
     return number if math.isfinite(number := float(text)) else text
 
 
+def _first_wins(members: list[tuple[str, Any]]) -> dict[str, Any]:
+    """A key that stands twice has its first value, as where Polars reads the line."""
+    record = dict(members)
+    return record if len(record) == len(members) else record | dict(reversed(members))
+
+
 # Lenient where no doubt is left: raw control characters, and NaN as Python writes it.
-DECODER = json.JSONDecoder(strict=False, parse_float=_finite, parse_constant=lambda _: None)
+DECODER = json.JSONDecoder(
+    strict=False, parse_float=_finite, parse_constant=lambda _: None, object_pairs_hook=_first_wins
+)
 
 _STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[\[\]{}]', re.DOTALL)
 _BETWEEN_MEMBERS = re.compile(r"[\s{:,]*")

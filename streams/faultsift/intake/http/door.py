@@ -13,7 +13,7 @@ from faultsift.intake.http.guard import actor_with
 from faultsift.intake.http.replies import RefusedError
 from faultsift.intake.http.scope import has_scope, hold_to_scope
 from faultsift.intake.limits import MAX_REQUEST_BYTES, MIB
-from faultsift.intake.requests import Outcome
+from faultsift.intake.submissions import Outcome
 from faultsift.model.errors import UnavailableError
 
 MAX_HELD_BYTES = 2 * MAX_REQUEST_BYTES  # of all requests that are not yet answered

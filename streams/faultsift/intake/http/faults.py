@@ -6,7 +6,7 @@ from faultsift.intake.formats.alertmanager import read_notifications
 from faultsift.intake.formats.messages import as_plain_lines, read_message
 from faultsift.intake.http.door import DOOR
 from faultsift.intake.http.replies import reply
-from faultsift.intake.requests import Outcome
+from faultsift.intake.submissions import Outcome
 
 MAX_LISTED_REJECTS = 1_000
 

@@ -14,7 +14,7 @@ from faultsift.intake.http.otlp_faults import read_export
 from faultsift.intake.http.otlp_twins import Twins
 from faultsift.intake.http.otlp_wire import LOGS, TRACES, Signal
 from faultsift.intake.http.replies import RETRY_AFTER_SECONDS, RefusedError
-from faultsift.intake.requests import Outcome
+from faultsift.intake.submissions import Outcome
 from faultsift.model.errors import FaultsiftError, UnavailableError
 
 PROTOBUF, JSON = "application/x-protobuf", "application/json"

@@ -38,7 +38,7 @@
   match:
     - exception_type: ["*Already*", "*InUse*", "*LockException", "*Locking*", "*Precondition*"]
     - template:
-        - '(?i)another .{0,20}(process|instance|session|user|client) .{0,30}(running|using|editing)|(is|was|are|has|have|had) already|already (been|ha[sd]|in|taken|[a-z]+ed($|[.,;]| (by|to|for|in|with|on)))|duplicate|conflict|\bconcurrent(ly)? |simultaneous|collision|idempoten.{0,30}(key|request|token|param)|pre-?condition|conditional (request|check|update|write)|compare.and.(swap|set)|\bstale\b|out of date|fenced|(old|newer) (epoch|version|revision)|overwrit|publish over'
+        - '(?i)another .{0,20}(process|instance|session|user|client) .{0,30}(running|using|editing)|(is|was|are|has|have|had) already|already (been|ha[sd]|in|taken|[a-z]+ed($|[.,;]| (by|to|for|in|with|on)))|duplicate|conflict|\bconcurrent(ly)? |simultaneous|collision|idempoten.{0,30}(key|request|token|param)|pre-?condition|conditional (request|check|update|write)|compare.and.(swap|set)|stale (object|state|version|data|read|write|update|epoch|revision|lock|info)|out of date|fenced|(old|newer) (epoch|version|revision)|overwrit|publish over'
         - '(?i)\blocked\b|(acquire|obtain|hold|held|wait).{0,30}\block\b|\block\b.{0,30}(held|acquired|taken|exists|busy)| in use\b|(is|still) in progress|(is|are) ([a-z]+ )?being (modified|updated|deleted|created|processed|used|edited|written)|(been|was) (modified|changed)|(by|in) another|\b(is|was) taken|with (this|that|the same) .{1,40} exists|(expected|match|differs).{0,20}(current|latest|stored) (version|revision)|version .{0,20}not match|someone else|cannot lock|(bucket|folder|directory).{0,30} not empty'
   examples: {message: "The parcel has already been shipped"}
 

@@ -14,7 +14,7 @@ from faultsift.outbox.retries import DeliveryError
 from faultsift.tickets.ticket import Note, Ticket
 from faultsift.tickets.trackers.base import Closure, Reference
 from faultsift.tickets.trackers.hosted import ADD_FIELD, Hosted, refusal, unknown
-from faultsift.tickets.trackers.text import cut, note_text
+from faultsift.tickets.trackers.text import cut, with_description
 
 PRIORITIES = {"critical": "Highest", "error": "Medium", "warning": "Low"}
 # The limit of 32,767 is on the whole document as JSON, where a character may take two.
@@ -122,7 +122,7 @@ class Jira(Hosted):
     async def _comment(
         self, client: httpx.AsyncClient, reference: Reference, ticket: Ticket, note: Note
     ) -> None:
-        comment = {"body": _document(note_text(ticket, note), ticket)}
+        comment = {"body": _document(with_description(ticket, note), ticket)}
         await self._call(client, "POST", f"issue/{reference.handle}/comment", json=comment)
 
     async def _fields(self, client: httpx.AsyncClient, reference: Reference) -> Any:

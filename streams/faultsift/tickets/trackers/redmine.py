@@ -12,7 +12,7 @@ from faultsift.outbox.calls import send
 from faultsift.tickets.ticket import Note, Ticket
 from faultsift.tickets.trackers.base import Closure, Reference
 from faultsift.tickets.trackers.hosted import ADD_FIELD, Hosted, refusal, unknown
-from faultsift.tickets.trackers.text import cut, defuse, keyed_summary, note_text
+from faultsift.tickets.trackers.text import cut, defuse, keyed_summary, with_description
 
 # From the site's default priority, since each site has its own names: Low, Normal and Urgent.
 PRIORITY_STEPS = {"warning": -1, "error": 0, "critical": 2}
@@ -158,7 +158,7 @@ def _note_once(issue: Mapping[str, Any], ticket: Ticket, note: Note) -> dict[str
     signature = f"Faultsift note {note.key}"
     if any((entry.get("notes") or "").endswith(signature) for entry in issue["journals"]):
         return {}
-    return {"notes": f"{_verbatim(note_text(ticket, note))}\n\n{signature}"}
+    return {"notes": f"{_verbatim(with_description(ticket, note))}\n\n{signature}"}
 
 
 def _verbatim(text: str) -> str:

@@ -15,7 +15,7 @@ from faultsift.outbox.retries import DeliveryError
 from faultsift.tickets.ticket import Note, Ticket
 from faultsift.tickets.trackers.base import Closure, Reference
 from faultsift.tickets.trackers.hosted import ADD_FIELD, Hosted, refusal, unknown
-from faultsift.tickets.trackers.text import cut, keyed_summary, note_text
+from faultsift.tickets.trackers.text import cut, keyed_summary, with_description
 
 URGENCIES = ("1-Critical", "2-High", "3-Medium", "4-Low")
 LEVELS = {
@@ -90,7 +90,7 @@ class Remedy(Hosted):
         entry = {
             "Incident Number": reference.id,
             "Description": cut(" ".join(note.text.split()), 100) or note.reason,
-            "Detailed Description": cut(note_text(ticket, note), _TEXT_BYTES),
+            "Detailed Description": cut(with_description(ticket, note), _TEXT_BYTES),
             "Work Log Type": "General Information",
             "View Access": "Internal",
             "Secure Work Log": "No",
@@ -106,7 +106,7 @@ class Remedy(Hosted):
         values = {
             "Status": "Resolved",
             "Status_Reason": "No Further Action Required",
-            "Resolution": cut(note_text(ticket, note), _TEXT_BYTES),
+            "Resolution": cut(with_description(ticket, note), _TEXT_BYTES),
             # An incident needs an assignee to get past Assigned.
             "Assignee": incident.get("Assignee") or f"{self.first_name} {self.last_name}",
             **self.resolve_fields,

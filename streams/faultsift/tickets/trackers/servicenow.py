@@ -13,7 +13,7 @@ from faultsift.outbox.calls import send
 from faultsift.tickets.ticket import Note, Ticket
 from faultsift.tickets.trackers.base import Closure, Reference
 from faultsift.tickets.trackers.hosted import ADD_FIELD, Hosted, refusal, unknown
-from faultsift.tickets.trackers.text import cut, defuse, note_text
+from faultsift.tickets.trackers.text import cut, defuse, with_description
 
 RESOLVED, CLOSED, CANCELLED = "6", "7", "8"
 # A priority cannot be written: it follows from impact and urgency.
@@ -66,7 +66,7 @@ class ServiceNow(Hosted):
         incident = await self._incident(client, reference)
         if not incident or incident["state"] in (CLOSED, CANCELLED):  # these are read-only
             return
-        values = {"work_notes": _plain(note_text(ticket, note), 4000)}
+        values = {"work_notes": _plain(with_description(ticket, note), 4000)}
         if note.reason == "severity":
             for name, level in _levels(PRIORITIES[ticket.severity]).items():
                 values[name] = min(level, incident[name] or level)
@@ -80,7 +80,7 @@ class ServiceNow(Hosted):
         values = {
             "state": RESOLVED,
             "close_code": self.close_code,
-            "close_notes": _plain(note_text(ticket, note), 4000),
+            "close_notes": _plain(with_description(ticket, note), 4000),
             **self.resolve_fields,
         }
         await self._call(client, "PATCH", f"incident/{reference.handle}", json=values)

@@ -21,7 +21,7 @@ def keyed_summary(ticket: Ticket, limit: int) -> str:
     return cut(ticket.summary, limit - len(tag)) + tag
 
 
-def note_text(ticket: Ticket, note: Note) -> str:
+def with_description(ticket: Ticket, note: Note) -> str:
     return f"{note.text}\n\n{ticket.description(trace=False)}"
 
 

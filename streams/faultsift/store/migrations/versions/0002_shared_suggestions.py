@@ -1,4 +1,4 @@
-"""Suggestions are kept in the store, where every host finds them."""
+"""Suggestions are kept in the store, where every host finds them. A column gets a truer name."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -8,6 +8,7 @@ down_revision = "0001"
 
 
 def upgrade() -> None:
+    op.alter_column("positions", "closures", new_column_name="outside_changes")
     op.create_table(
         "suggestions",
         sa.Column("id", sa.Integer, primary_key=True, autoincrement=False),

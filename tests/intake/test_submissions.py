@@ -4,7 +4,7 @@ import json
 import random
 
 from faultsift.intake.formats.messages import as_plain_lines, read_message
-from faultsift.intake.requests import Request, combine, count_records
+from faultsift.intake.submissions import Submission, combine, count_records
 from tests.support.sifting import START
 
 TEXTS = ["it broke", 'said "no"', "a},{", '},{"x', "}, {", "{", "line\nbreak", "caf\xe9", " ", ""]
@@ -30,20 +30,21 @@ def random_body(chance):
     return "\n".join(json.dumps(each, separators=separators) for each in items).encode()
 
 
-def request(content):
-    return Request(content, count_records(content), "http", START)
+def submission(content):
+    return Submission(content, count_records(content), "http", START)
 
 
 def test_reading_together_changes_nothing():
     chance = random.Random(1)
     bodies = [random_body(chance) for _ in range(400)]
+    bodies += [b'{"service":"s","message":"x","message":"y"}']
     lines = list(map(as_plain_lines, bodies))
     assert 100 < sum(map(bool, lines)) < 380
 
     together, outcomes = combine(
-        [request(plain or read_message(body)) for plain, body in zip(lines, bodies, strict=True)]
+        [submission(plain or read_message(body)) for plain, body in zip(lines, bodies, strict=True)]
     )
-    apart, expected = combine([request(read_message(body)) for body in bodies])
+    apart, expected = combine([submission(read_message(body)) for body in bodies])
     assert outcomes == expected
     assert any(each.rejected for each in outcomes)
     assert any(each.skipped for each in outcomes)

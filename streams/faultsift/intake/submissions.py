@@ -1,4 +1,4 @@
-"""Makes one batch of many requests, and tells each of them what became of its records."""
+"""Makes one batch of many requests or messages, and tells each what became of its records."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ from faultsift.model.fault import INSTANT
 _OPTIONS = ReadOptions()
 
 
-class Request(NamedTuple):
+class Submission(NamedTuple):
     content: Drafts | bytes  # bytes are JSON Lines with no blank line, and not yet read
     records: int
     source: str
@@ -40,59 +40,63 @@ def count_records(content: Drafts | bytes) -> int:
     return drafted + len(content.refused) + content.skipped
 
 
-def combine(requests: Sequence[Request]) -> tuple[Batch, list[Outcome]]:
+def combine(submissions: Sequence[Submission]) -> tuple[Batch, list[Outcome]]:
     origins = pl.DataFrame(
-        [(request.source, request.received_at) for request in requests],
+        [(submission.source, submission.received_at) for submission in submissions],
         {"source": pl.String, "received_at": INSTANT},
         orient="row",
     )
-    drafts, unreadable = _one_table(requests)
-    valid, invalid, _ = validate(drafts, _OPTIONS, requests[0].received_at.date())
-    faults = valid.hstack(origins[valid["request"]])[ARRIVAL.names()]
+    drafts, unreadable = _one_table(submissions)
+    valid, invalid, _ = validate(drafts, _OPTIONS, submissions[0].received_at.date())
+    faults = valid.hstack(origins[valid["submission"]])[ARRIVAL.names()]
 
-    accepted = Counter(valid["request"].to_list())
-    outcomes = [Outcome(accepted[index]) for index in range(len(requests))]
+    accepted = Counter(valid["submission"].to_list())
+    outcomes = [Outcome(accepted[index]) for index in range(len(submissions))]
     rejects = REJECT.to_frame()
     if unreadable or invalid.height:
         listed = _rejects(unreadable, invalid)
-        for index, line, reason in listed["request", "line", "reason"].iter_rows():
+        for index, line, reason in listed["submission", "line", "reason"].iter_rows():
             outcomes[index].rejected.append((line, reason))
-        rejects = listed.hstack(origins[listed["request"]])[REJECT.names()]
-    for request, outcome in zip(requests, outcomes, strict=True):
-        outcome.skipped = request.records - outcome.accepted - len(outcome.rejected)
+        rejects = listed.hstack(origins[listed["submission"]])[REJECT.names()]
+    for submission, outcome in zip(submissions, outcomes, strict=True):
+        outcome.skipped = submission.records - outcome.accepted - len(outcome.rejected)
     return Batch(faults, live=True, rejects=rejects), outcomes
 
 
-def _one_table(requests: Sequence[Request]) -> tuple[pl.DataFrame, list[tuple[int, Refusal]]]:
+def _one_table(submissions: Sequence[Submission]) -> tuple[pl.DataFrame, list[tuple[int, Refusal]]]:
     """Building a table costs far more than a row in it, so as few as possible are built."""
-    drafted = {n: at.content for n, at in enumerate(requests) if isinstance(at.content, Drafts)}
-    unread = {n: at.content for n, at in enumerate(requests) if isinstance(at.content, bytes)}
+    drafted = {n: at.content for n, at in enumerate(submissions) if isinstance(at.content, Drafts)}
+    unread = {n: at.content for n, at in enumerate(submissions) if isinstance(at.content, bytes)}
     tables = []
     refused = [(index, item) for index, drafts in drafted.items() for item in drafts.refused]
     if drafted:
         origins = [index for index, drafts in drafted.items() for _ in drafts.rows]
         loose = rows_to_table([row for drafts in drafted.values() for row in drafts.rows])
-        tables.append(loose.with_columns(request=pl.Series(origins, dtype=pl.Int64)))
+        tables.append(loose.with_columns(submission=pl.Series(origins, dtype=pl.Int64)))
     for index, drafts in drafted.items():
-        tables += [table.with_columns(request=pl.lit(index, pl.Int64)) for table in drafts.tables]
+        tables += [
+            table.with_columns(submission=pl.lit(index, pl.Int64)) for table in drafts.tables
+        ]
     if unread:
-        counts = [requests[index].records for index in unread]
+        counts = [submissions[index].records for index in unread]
         origin = np.repeat(list(unread), counts)
         own_line = np.concatenate([np.arange(1, count + 1) for count in counts])
         drafts = read_lines(b"\n".join(unread.values()), 0, _OPTIONS)
         table = drafts.table()
         lines = table["line"].to_numpy()
-        tables.append(table.with_columns(request=origin[lines], line=own_line[lines]))
+        tables.append(table.with_columns(submission=origin[lines], line=own_line[lines]))
         refused += [
             (int(origin[item.line]), item._replace(line=int(own_line[item.line])))
             for item in drafts.refused
         ]
     if len(tables) == 1:
         return tables[0], refused
-    return pl.concat(tables, how="diagonal").sort("request", "line", maintain_order=True), refused
+    return pl.concat(tables, how="diagonal").sort(
+        "submission", "line", maintain_order=True
+    ), refused
 
 
 def _rejects(unreadable: list[tuple[int, Refusal]], invalid: pl.DataFrame) -> pl.DataFrame:
     origins = pl.Series([index for index, _ in unreadable], dtype=pl.Int64)
     rejects = rejects_of([item for _, item in unreadable], invalid)
-    return rejects.with_columns(request=pl.concat([origins, invalid["request"]])).sort("line")
+    return rejects.with_columns(submission=pl.concat([origins, invalid["submission"]])).sort("line")
