@@ -32,7 +32,12 @@ _COMMANDS = {
 
 
 def command_line() -> App:
-    app = App("faultsift", help="Faultsift treats errors as data.", result_action="return_value")
+    app = App(
+        "faultsift",
+        help="Faultsift treats errors as data.",
+        help_format="plaintext",
+        result_action="return_value",
+    )
     for order, (name, (target, summary)) in enumerate(_COMMANDS.items()):
         app.command(f"faultsift.commands.{target}", name=name, help=summary, sort_key=order)
     return app

@@ -41,9 +41,8 @@ class Masker:
         self._is_secret_key = lru_cache(maxsize=4096)(keys.is_secret)
         self._rules = (*CREDENTIALS, Rule(keys.clue, keys.mask), *PERSONAL_DATA)
         self._any_clue = "|".join(f"(?:{rule.clue})" for rule in self._rules)
-        self._each_clue = [
-            pl.col("text").str.contains(rule.clue).alias(rule.clue) for rule in self._rules
-        ]
+        # Most suspects hold only an address, and one search rules out all the rarer clues.
+        self._rare_clue = "|".join(f"(?:{rule.clue})" for rule in self._rules if not rule.shortcut)
         labels = "|".join([*LABELS, *masking.patterns])
         self._placeholder = re.compile(f"(<(?:{labels})>)")
         self._pseudonym = re.compile(f"(?:{labels}):[0-9a-f]{{{PSEUDONYM_DIGITS}}}")
@@ -104,9 +103,11 @@ class Masker:
         return _revise(masked, unsettled, lambda rest: self._mask_suspects(rest, passes - 1))
 
     def _apply_rules(self, texts: pl.Series) -> pl.Series:
-        clues = texts.to_frame("text").select_seq(self._each_clue)
-        for rule, found in zip(self._rules, clues, strict=True):
-            texts = _revise(texts, found, partial(_apply_rule, rule))
+        rare = texts.set(~texts.str.contains(self._rare_clue), None)
+        searches = [(rule, texts if rule.shortcut else rare) for rule in self._rules]
+        for rule, searched in searches:
+            if searched.null_count() < len(searched):
+                texts = _revise(texts, searched.str.contains(rule.clue), partial(_apply_rule, rule))
         return texts
 
     def _apply_patterns(self, texts: pl.Series) -> pl.Series:
