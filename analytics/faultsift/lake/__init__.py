@@ -29,7 +29,9 @@ def open_home(path: str | Path | None = None) -> Home:
     """The home at `path`, else at `FAULTSIFT_HOME`, else `~/.faultsift`. It must exist."""
     folder = Path(path or os.environ.get("FAULTSIFT_HOME") or "~/.faultsift").expanduser()
     if not any((folder / name).exists() for name in ("store.sqlite", "settings.yaml")):
-        raise NotFoundError(f"{folder} is no Faultsift home. Try: faultsift demo --home {folder}")
+        raise NotFoundError(
+            f"{folder} is no Faultsift home. Check the path, or ingest a file there."
+        )
     return Home(folder)
 
 

@@ -72,6 +72,13 @@ def find(home: Home, suggestion_id: str, now: datetime) -> Suggestion:
     for suggestion in suggestions(home, now):
         if suggestion.id == suggestion_id:
             return suggestion
+    with home.store.read() as connection:
+        choice = load_choices(connection).get(suggestion_id, Choice())
+    if choice.rejected or choice.merged_into:
+        fate = "rejected" if choice.rejected else f"merged into {choice.merged_into}"
+        raise NotFoundError(
+            f"{suggestion_id} was {fate}. To undo that: faultsift suggest restore {suggestion_id}"
+        )
     raise NotFoundError(f"There is no suggestion {suggestion_id!r}. See `faultsift suggest`.")
 
 

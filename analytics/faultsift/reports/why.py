@@ -1,5 +1,6 @@
 """Explains in plain words what became of one fault."""
 
+import re
 from datetime import datetime
 from typing import Any
 
@@ -33,6 +34,9 @@ def explain(home: Home, event_id: str, selection: Selection = EVERYTHING) -> dic
     with connect(home, selection, ["faults"]) as database:
         stored_id = current_masker(home).pseudonym(event_id)
         found = fetch(database, "FROM faults WHERE event_id = $id ORDER BY sequence", id=stored_id)
+        if found.is_empty() and (incident := re.fullmatch(r"INC-([0-9]{1,18})", event_id)):
+            opener = "FROM faults WHERE sequence = $number AND incident_id IS NOT NULL"
+            found = fetch(database, opener, number=int(incident[1]))
         if found.is_empty():
             raise FaultsiftError(
                 f"No fault has the id {event_id!r}. "

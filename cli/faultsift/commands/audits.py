@@ -8,12 +8,11 @@ from cyclopts import Parameter, validators
 
 from faultsift.commands.options import DEFAULT_HOME, AsJson, HomePath, you
 from faultsift.commands.output import plain, print_facts, print_json, print_table
-from faultsift.lake.selection import Selection
+from faultsift.commands.periods import Until, month_until, point_to_older_faults
 from faultsift.model.clock import utc_now
 from faultsift.model.errors import FaultsiftError
 from faultsift.reports.lint.projects import Project, lint_projects, record_lint
 from faultsift.reports.retries import audit_retries, stacked_retries
-from faultsift.reports.slos import SLO_PERIOD
 from faultsift.store.home import Home
 
 
@@ -21,6 +20,7 @@ def retries(
     *,
     attempts: Annotated[int, Parameter(validator=validators.Number(gte=2))] = 3,
     service: str | None = None,
+    until: Until = None,
     as_json: AsJson = False,
     home: HomePath = DEFAULT_HOME,
 ) -> None:
@@ -30,7 +30,7 @@ def retries(
         attempts: Calls in all, the first one included.
         service: Only this service's faults.
     """
-    opened, month = Home(home), Selection(utc_now() - SLO_PERIOD)
+    opened, month = Home(home), month_until(until, utc_now())
     audit = audit_retries(opened, replace(month, services=[service] if service else None), attempts)
     audit["stacked_retries"] = stacked_retries(opened, month, service)
     if as_json:
@@ -40,6 +40,7 @@ def retries(
         _print_traps(audit)
     else:
         print(plain(f"No faults{f' from {service}' if service else ''} in the last 30 days."))
+        point_to_older_faults(opened, month)
 
 
 def lint(

@@ -7,6 +7,9 @@ MAX_LISTED_SWITCHES = 20
 
 
 def print_backtest(result: Backtest) -> None:
+    if not result.faults:
+        print("There are no faults to replay. Ingest some, or give a longer --since.")
+        return
     if not result.has_changes:
         print(f"No change for {result.faults:,} faults.")
         return

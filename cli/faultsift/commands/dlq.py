@@ -111,7 +111,11 @@ def replay(
     count = dlq.replay(
         opened.store, you(), load_settings(opened).controls, choice, reason, utc_now()
     )
-    print(f"{count:,} released. `faultsift run` replays them while their service is up.")
+    print(
+        f"{count:,} released. `faultsift run` replays them while their service is up."
+        if count
+        else "None of these is left to release. `faultsift dlq` shows their states."
+    )
     if held := dlq.held_back(opened.store, choice, utc_now()):
         print(
             f"{held:,} wait behind earlier letters of their business id. Replay or archive those."

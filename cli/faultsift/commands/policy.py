@@ -1,24 +1,32 @@
 """`faultsift policy`."""
 
 import re
+import sys
 from pathlib import Path
 
 from cyclopts import App
+from pydantic import Field
 
 from faultsift.commands.options import DEFAULT_HOME, AsJson, Flag, HomePath, Reason, Span, you
 from faultsift.commands.output import plain, print_json, print_table
 from faultsift.commands.policy_checks import check, read_policy_file, tree
 from faultsift.model.clock import utc_now
-from faultsift.model.documents import load_document
+from faultsift.model.documents import Document, load_document
 from faultsift.policy.schema import Policy
 from faultsift.store import policies
 from faultsift.store.home import Home
+from faultsift.store.places import read_settings
 
 _VERSION_LINE = re.compile(r"# Faultsift policy version (\d+)\r?\n")
 
 app = App("policy", help="Check and apply the policy, which says what faults mean.")
 app.command(check)
 app.command(tree)
+
+
+class _Routes(Document):
+    trackers: dict[str, object] = Field(default_factory=dict)
+    notifiers: dict[str, object] = Field(default_factory=dict)
 
 
 @app.command
@@ -33,7 +41,7 @@ def apply(
     opened, text = Home(home), read_policy_file(file)
     shown = _VERSION_LINE.match(text)
     base = policies.policy_of(opened).version if force else int(shown[1]) if shown else None
-    load_document(Policy, text, str(file))  # with the file's own line numbers
+    _warn_of_unknown_routes(opened, load_document(Policy, text, str(file)))
     own_text = text[shown.end() :] if shown else text
     _announce(
         *policies.apply_policy(
@@ -115,6 +123,18 @@ def diff(
 def rollback(version: int, /, *, reason: Reason = None, home: HomePath = DEFAULT_HOME) -> None:
     """Make an earlier version's text the next version."""
     _announce(*policies.rollback(Home(home).store, you(), version, reason, utc_now()))
+
+
+def _warn_of_unknown_routes(home: Home, policy: Policy) -> None:
+    """Only a warning, since the settings may be written after the policy."""
+    names = read_settings(_Routes, home.path, only_its_keys=True, with_secrets=False)
+    for name, owner in policy.owners.items():
+        unknown = {owner.tracker} - {"default", *names.trackers} | {*owner.notify} - {
+            *names.notifiers
+        }
+        for route in sorted(unknown):
+            warning = f"Warning: the owner {name!r} uses {route!r}, which the settings do not have."
+            print(plain(warning), file=sys.stderr)
 
 
 def _announce(version: int, is_new: bool) -> None:

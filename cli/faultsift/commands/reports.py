@@ -1,15 +1,12 @@
 """`faultsift why` and `slo`."""
 
-from datetime import UTC, datetime, timedelta
-
 from faultsift.commands.options import DEFAULT_HOME, AsJson, Flag, HomePath
 from faultsift.commands.output import plain, print_facts, print_json, print_table
-from faultsift.lake.selection import Selection
+from faultsift.commands.periods import Until, month_until, point_to_older_faults
+from faultsift.lake import open_home
 from faultsift.model.clock import utc_now
-from faultsift.reports.overview import newest_fault_time
-from faultsift.reports.slos import SLO_PERIOD, measure
+from faultsift.reports.slos import measure
 from faultsift.reports.why import explain
-from faultsift.sift.conceal import MAX_CLOCK_LEAD
 from faultsift.store.home import Home
 
 
@@ -17,7 +14,8 @@ def why(event_id: str, /, *, as_json: AsJson = False, home: HomePath = DEFAULT_H
     """Explain a fault's class, decision, verdict and incident.
 
     Args:
-        event_id: The fault's `id` as it was sent, or its `event_id` in the lake.
+        event_id: The fault's `id` as it was sent, or its `event_id` in the lake. An incident's id
+            stands for the fault that opened it.
     """
     answer = explain(Home(home), event_id)
     if as_json:
@@ -43,7 +41,7 @@ def why(event_id: str, /, *, as_json: AsJson = False, home: HomePath = DEFAULT_H
 
 def slo(
     *,
-    until: datetime | None = None,
+    until: Until = None,
     check: Flag = False,
     as_json: AsJson = False,
     home: HomePath = DEFAULT_HOME,
@@ -51,12 +49,11 @@ def slo(
     """Show the service level objectives over the last 30 days.
 
     Args:
-        until: End the 30 days at this date or time (UTC), not now.
         check: Exit with 1 when a target is missed.
     """
-    opened, now = Home(home), utc_now()
-    end = until.replace(tzinfo=until.tzinfo or UTC) if until else now
-    period = Selection(end - SLO_PERIOD, end if until else end + MAX_CLOCK_LEAD)
+    # A check must not pass for want of data, on a home that was only mistyped.
+    opened, now = open_home(home) if check else Home(home), utc_now()
+    period = month_until(until, now)
     readings = measure(opened, period, now)
     if as_json:
         print_json({reading.slo.name: reading.as_dict() for reading in readings})
@@ -75,7 +72,5 @@ def slo(
                 print(plain(f"{at.slo.title}: {', '.join(each)}"))
             for remark, services in at.services.items():
                 print(f"{at.slo.title}, {remark.replace('_', ' ')}: {plain(services)}")
-        if (newest := newest_fault_time(opened)) and newest < end - SLO_PERIOD:
-            day_after = (newest + timedelta(days=1)).date()
-            print(f"\nAll faults are older than 30 days. To measure them: --until {day_after}")
+        point_to_older_faults(opened, period)
     return int(check and any(reading.is_missed for reading in readings))

@@ -10,7 +10,7 @@ from cyclopts import App
 from faultsift.agent.duty import on_duty
 from faultsift.agent.settings import Settings, load_settings
 from faultsift.commands.options import DEFAULT_HOME, AsJson, Flag, HomePath, Reason, you
-from faultsift.commands.output import print_json, print_table
+from faultsift.commands.output import plain, print_json, print_table
 from faultsift.commands.process import start_logging
 from faultsift.healing import actions
 from faultsift.healing.controls import Action
@@ -75,7 +75,10 @@ def heartbeat(
                 settings.controls, client, target, action, reason, utc_now()
             )
 
-    return _run_plan(opened, settings, asyncio.run(decide()), dry_run, as_json)
+    intent = asyncio.run(decide())
+    if not (action or as_json):
+        print(plain(f"{target} is {'healthy' if intent.action == 'start' else 'not healthy'}."))
+    return _run_plan(opened, settings, intent, dry_run, as_json)
 
 
 def _switch(action: Action) -> Callable[..., int]:
@@ -119,7 +122,7 @@ def release(service: str, /, *, reason: Reason = None, home: HomePath = DEFAULT_
 def acknowledge(service: str, /, *, reason: Reason = None, home: HomePath = DEFAULT_HOME) -> None:
     """Let a service be started again after its last cycle, or after an unknown outcome."""
     actions.acknowledge(Home(home).store, you(), service, reason, utc_now())
-    print(f"{service} is acknowledged.")
+    print(plain(f"{service} may be started again. For its incidents: faultsift incidents ack ID"))
 
 
 def _run_plan(home: Home, settings: Settings, intent: Intent, dry_run: bool, as_json: bool) -> int:

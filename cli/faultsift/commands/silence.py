@@ -1,6 +1,7 @@
 """`faultsift silence`."""
 
 import re
+import sys
 from datetime import datetime
 from typing import Annotated, Any
 from zoneinfo import ZoneInfo
@@ -8,12 +9,16 @@ from zoneinfo import ZoneInfo
 from cyclopts import App, Parameter
 
 from faultsift.commands.options import DEFAULT_HOME, AsJson, HomePath, Reason, Span, you
-from faultsift.commands.output import print_json, print_table
+from faultsift.commands.output import plain, print_json, print_table
 from faultsift.intake.zones import find_zone
+from faultsift.lake.selection import EVERYTHING
 from faultsift.lake.views import connect, fetch
 from faultsift.model.clock import utc_now
+from faultsift.model.documents import did_you_mean
 from faultsift.model.errors import FaultsiftError
+from faultsift.reports.overview import senders
 from faultsift.store.home import Home
+from faultsift.store.policies import policy_of
 from faultsift.tickets.silences import (
     MATCHED_FIELDS,
     WEEKDAYS,
@@ -98,7 +103,9 @@ def add(
         days=_weekdays(days),
         zone=getattr(zone, "key", "UTC"),
     )
-    number = add_silence(Home(home).store, you(), silence, now)
+    opened = Home(home)
+    _check_names(opened, silence)
+    number = add_silence(opened.store, you(), silence, now)
     print(f"Silence {number} expires at {expires_at.astimezone(zone):%Y-%m-%d %H:%M} {timezone}.")
 
 
@@ -107,6 +114,23 @@ def expire(number: int, /, *, home: HomePath = DEFAULT_HOME) -> None:
     """End a silence now."""
     expire_silence(Home(home).store, you(), number, utc_now())
     print(f"Silence {number} has expired.")
+
+
+def _check_names(home: Home, silence: Silence) -> None:
+    """A mistyped silence holds nothing back. But a service may be one that has not failed yet."""
+    policy = policy_of(home).policy
+    if silence.class_id and silence.class_id not in (classes := policy.classes_by_id):
+        raise FaultsiftError(
+            f"{silence.class_id!r} is no class. {did_you_mean(silence.class_id, classes)}"
+        )
+    services, tenants = senders(home, EVERYTHING)
+    for name, known in (
+        (silence.service, {*services, *policy.services}),
+        (silence.tenant, {*tenants}),
+    ):
+        if name and name not in known:
+            warning = f"Warning: Faultsift has not heard of {name!r}. {did_you_mean(name, known)}"
+            print(plain(warning), file=sys.stderr)
 
 
 def _hours(text: str) -> tuple[str, str]:

@@ -82,9 +82,11 @@ def show(
             *(("Example", example) for example in suggestion.examples),
         ]
     )
-    print(f"\n{plain(triage.with_rule(current._replace(text=''), rule))}")
-    if is_new and not (cause or suggestion.cause):
-        print("That cause only stands in for the real one. Name it with --cause.\n")
+    is_assumed = is_new and not (cause or suggestion.cause)
+    shown = {"id": rule["id"], "match": rule["match"]} if is_assumed else rule
+    print(f"\n{plain(triage.with_rule(current._replace(text=''), shown))}")
+    if is_assumed:
+        print(f"Name its cause with --cause. Until then the backtest assumes {rule['cause']}.\n")
     print_backtest(result)
 
 

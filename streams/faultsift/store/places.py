@@ -43,15 +43,21 @@ class Places(Document):
             yield Mistake(("store",), problem)
 
 
-Model = TypeVar("Model", bound=Places)
+Model = TypeVar("Model", bound=Document)
 
 
-def read_settings(model: type[Model], home: Path, *, only_its_keys: bool = False) -> Model:
+def read_settings(
+    model: type[Model], home: Path, *, only_its_keys: bool = False, with_secrets: bool = True
+) -> Model:
     """With `only_its_keys`, a command does not need the secrets of parts that it never uses."""
     path = home / "settings.yaml"
     text = decode_document(path.read_bytes(), str(path)) if path.exists() else ""
     return load_document(
-        model, text, str(path), expand=_with_environment, only_its_keys=only_its_keys
+        model,
+        text,
+        str(path),
+        expand=_with_environment if with_secrets else str,
+        only_its_keys=only_its_keys,
     )
 
 
