@@ -30,6 +30,7 @@ class Sifted:
     storms: Sequence[Storm]  # those that began or grew
     opened: pl.DataFrame
     tallies: pl.DataFrame
+    tallies_before: pl.DataFrame
 
 
 def sift(faults: pl.DataFrame, state: State, policy: Policy) -> Sifted:
@@ -50,4 +51,5 @@ def sift(faults: pl.DataFrame, state: State, policy: Policy) -> Sifted:
         storms,
         opened=describe_opened(faults, state.incidents),
         tallies=tally(faults, state.incidents, closures),
+        tallies_before=state.incidents,
     )

@@ -133,12 +133,12 @@ def _judge(windows: Windows, faults: pl.DataFrame, policy: Policy) -> tuple[pl.D
 
 
 def _rules(kinds: pl.DataFrame, policy: Policy) -> pl.DataFrame:
-    classes = policy.classes_by_id
+    classes, transient = policy.classes_by_id, set(policy.transient_classes)
     rows = []
     for service, class_id in kinds.iter_rows():
         entry = policy.service(service)
         may_stop = entry.on_storm != "none" and (
-            class_id in policy.transient_classes or class_id in entry.stop_classes
+            class_id in transient or class_id in entry.stop_classes
         )
         window, key = policy.dedup_rule(service, classes.get(class_id))
         # A storm's window leaves out its first instant, so that 60 s hold 60 ticks of a second.

@@ -6,7 +6,7 @@ are converted a column at a time, and a commit's rows travel as one JSON text.
 """
 
 from collections.abc import Callable, Iterator
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import chain
 from typing import Any
 
@@ -91,7 +91,7 @@ def write_frame(
         connection.execute(statement, {"rows": as_json, **parameters})
 
 
-@cache
+@lru_cache(maxsize=256)
 def _statement(write: Write, table: Table, dialect: str, names: tuple[str, ...]) -> Executable:
     rows, columns = bindparam("rows", type_=types.Text), table.c[names]
     if dialect == "sqlite":

@@ -12,6 +12,7 @@ from sqlalchemy import (
     case,
     func,
     insert,
+    or_,
     select,
     true,
     update,
@@ -73,7 +74,14 @@ def save(connection: Connection, sifted: Sifted) -> None:
         write_frame(connection, incidents, _open, opened.with_columns(review_at=overdue))
         older = older.join(sifted.opened, on="incident_id", how="anti")
     now = sifted.faults["received_at"][0]
-    write_frame(connection, incidents, _grow, older.drop("incident_key"), now=now)
+    write_frame(connection, incidents, _grow, _changes(older, sifted.tallies_before), now=now)
+
+
+def _changes(tallies: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame:
+    """In a storm most columns stay as they are, and to write them would take as long again."""
+    before = tallies[["incident_id"]].join(known, "incident_id", "left", maintain_order="left")
+    always = "incident_id", "closed_at"  # one that reopens was read as open
+    return tallies[[at for at in TALLY if at in always or not tallies[at].equals(before[at])]]
 
 
 def _keep_storms(rows: FromClause, dialect: str) -> Executable:
@@ -89,18 +97,20 @@ def _open(rows: FromClause, _dialect: str) -> Executable:
 def _grow(rows: FromClause, _dialect: str) -> Executable:
     """News is reviewed at once. Mere counts wait, or a storm would keep the desk from the rest."""
     new, now = rows.c, bindparam("now", type_=Instant)
-    is_news = (
-        (_own.severity != new.severity)
-        | (_own.relapses != new.relapses)
-        | (_own.escalation.is_(None) != new.escalation.is_(None))
-        | (_own.closed_at.is_(None) != new.closed_at.is_(None))
-    )
+    signs = [_own[name] != new[name] for name in ("severity", "relapses") if name in new]
+    signs += [
+        _own[name].is_(None) != new[name].is_(None)
+        for name in ("escalation", "closed_at")
+        if name in new
+    ]
+    is_news = or_(*signs)
     due = case((~is_news & (_own.rests_until > now), _own.rests_until), else_=now)
     review_at = case((~_own.live | (_own.review_at < due), _own.review_at), else_=due)
     counts: dict[str, object] = {
         name: value for name, value in new.items() if name != "incident_id"
     }
-    counts["escalation"] = func.coalesce(_own.escalation, new.escalation)
+    if "escalation" in new:
+        counts["escalation"] = func.coalesce(_own.escalation, new.escalation)
     grown = update(incidents).where(_own.incident_id == new.incident_id)
     return grown.values(**counts, review_at=review_at)
 

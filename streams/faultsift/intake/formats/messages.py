@@ -40,13 +40,15 @@ def as_plain_lines(body: bytes) -> bytes | None:
     Those of many requests can be read together, which is much quicker than one by one.
     """
     lines = body.strip()
-    if lines.startswith(b"[") and lines.endswith(b"]") and b"\n" not in lines:
-        lines = _BETWEEN_OBJECTS.sub(b'}\n{"', lines[1:-1])
+    if is_array := lines.startswith(b"[") and lines.endswith(b"]") and b"\n" not in lines:
+        lines, cuts = _BETWEEN_OBJECTS.subn(b'}\n{"', lines[1:-1])
         if _BEFORE_ANOTHER_ITEM.search(lines):
             return None
     elif not body.startswith(b"{"):
         return None
     if not (lines.startswith(b'{"') and lines.endswith(b"}")) or b'"alerts"' in lines:
         return None
-    line_ends = lines.count(b"\n")
-    return lines if lines.count(b'{"') - 1 == line_ends == lines.count(b'}\n{"') else None
+    objects = lines.count(b'{"')
+    if is_array:
+        return lines if objects == cuts + 1 else None
+    return lines if objects - 1 == lines.count(b"\n") == lines.count(b'}\n{"') else None
