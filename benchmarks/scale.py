@@ -17,16 +17,18 @@ classes: [{id: no_route_card, match: {template: no route card}, cause: configura
 
 def write_copies(usual: Path, large: Path) -> None:
     """Each copy has a month and ids of its own."""
-    faults = usual.read_bytes()
     with large.open("wb") as file:
         for month in range(1, TIMES + 1):
-            moved = faults.replace(b'"time": "2025-03', b'"time": "2025-%02d' % month)
-            file.write(moved.replace(b'{"id": "', b'{"id": "%x' % month))
+            # In parts, since a child's peak memory counts from its parent's.
+            with usual.open("rb") as source:
+                while faults := b"".join(source.readlines(2**22)):
+                    moved = faults.replace(b'"time": "2025-03', b'"time": "2025-%02d' % month)
+                    file.write(moved.replace(b'{"id": "', b'{"id": "%x' % month))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--faults", type=int, default=2_000_000)
+    parser.add_argument("--faults", type=int, default=1_000_000)
     count = parser.parse_args().faults
     with TemporaryDirectory() as name:
         usual, large, proposal = (Path(name, at) for at in ("usual", "large", "policy.yaml"))

@@ -28,7 +28,7 @@ from faultsift.store.policies import current_masker, current_policy
 LISTED_FAULTS = 100
 STATES = ("open", "acknowledged", "resolved")
 
-_FAULT = "event_id, time, verdict, business_id, correlation_id, message[:300] AS message"
+_FAULT = "event_id, time, verdict, business_id, correlation_id"
 
 
 @dataclass(frozen=True)
@@ -75,9 +75,10 @@ def find_incidents(
 def find_faults(home: Home, selection: Selection, identifier: str) -> pl.DataFrame:
     """The newest with this business, correlation or event id, as it was sent."""
     stored = current_masker(home).pseudonym(identifier.strip())
+    # Messages are left out, as they would be most of what is read.
     # One query for each column, since Parquet is filtered as it is read only without an OR.
     matches = " UNION ".join(
-        f"SELECT incident_id, service, {_FAULT}, sequence FROM faults WHERE {column} = $id"
+        f"SELECT incident_id, service, {_FAULT}, template, sequence FROM faults WHERE {column} = $id"
         for column in SEARCHED_IDS
     )
     with connect(home, selection, ["faults"]) as database:
@@ -135,7 +136,7 @@ def spread_of(home: Home, selection: Selection, incident: dict[str, Any]) -> Spr
             affected["ids"][0] if affected.height else 0,
             fetch(
                 database,
-                f"SELECT {_FAULT} {its_own} AND time >= $since::TIMESTAMPTZ {newest}",
+                f"SELECT {_FAULT}, message[:300] AS message {its_own} AND time >= $since::TIMESTAMPTZ {newest}",
                 id=incident["incident_id"],
                 since=(since or last).isoformat(),
             ),

@@ -20,7 +20,7 @@ from faultsift.model.errors import FaultsiftError
 from faultsift.reports.overview import start_of_newest
 from faultsift.store.policies import PolicyVersion, current_policy
 
-BACKTESTED_FAULTS = 100_000
+BACKTESTED_FAULTS = 50_000
 
 Rule = dict[str, Any]
 
