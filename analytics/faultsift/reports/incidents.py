@@ -78,7 +78,8 @@ def find_faults(home: Home, selection: Selection, identifier: str) -> pl.DataFra
     # Messages are left out, as they would be most of what is read.
     # One query for each column, since Parquet is filtered as it is read only without an OR.
     matches = " UNION ".join(
-        f"SELECT incident_id, service, {_FAULT}, template, sequence FROM faults WHERE {column} = $id"
+        f"SELECT incident_id, service, {_FAULT}, template, sequence "
+        f"FROM faults WHERE {column} = $id"
         for column in SEARCHED_IDS
     )
     with connect(home, selection, ["faults"]) as database:
@@ -136,7 +137,8 @@ def spread_of(home: Home, selection: Selection, incident: dict[str, Any]) -> Spr
             affected["ids"][0] if affected.height else 0,
             fetch(
                 database,
-                f"SELECT {_FAULT}, message[:300] AS message {its_own} AND time >= $since::TIMESTAMPTZ {newest}",
+                f"SELECT {_FAULT}, message[:300] AS message {its_own} "
+                f"AND time >= $since::TIMESTAMPTZ {newest}",
                 id=incident["incident_id"],
                 since=(since or last).isoformat(),
             ),
