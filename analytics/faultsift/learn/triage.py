@@ -21,7 +21,7 @@ from faultsift.model.errors import FaultsiftError, NotFoundError
 from faultsift.policy.schema import Policy
 from faultsift.store import audit, tables
 from faultsift.store.home import Home
-from faultsift.store.policies import PolicyVersion, apply_policy, current_policy
+from faultsift.store.policies import PolicyVersion, apply_policy, current_policy, policy_of
 from faultsift.store.rows import upsert
 
 
@@ -131,8 +131,7 @@ def accept(
     now: datetime,
 ) -> int:
     """Returns the new policy version, which a running agent takes up with its next batch."""
-    with home.store.read() as connection:
-        current = current_policy(connection)
+    current = policy_of(home)
     why = f"accepted suggestion {suggestion_id} as {rule['id']}" + (f": {reason}" if reason else "")
     text = with_rule(current, rule)
     name = "the policy with this rule"
@@ -179,10 +178,7 @@ def edit(
 ) -> None:
     suggestion = find(home, suggestion_id, now)
     if pattern:
-        with home.store.read() as connection:
-            proposed_policy(
-                current_policy(connection), suggestion.rule | {"match": {"template": pattern}}
-            )
+        proposed_policy(policy_of(home), suggestion.rule | {"match": {"template": pattern}})
     given = {"class_id": class_id, "cause": cause and cause.value, "pattern": pattern}
     changes = {name: value for name, value in given.items() if value}
     _choose(

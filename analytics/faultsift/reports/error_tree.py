@@ -10,7 +10,7 @@ from faultsift.policy.classes import FaultClass
 from faultsift.policy.schema import Policy
 from faultsift.reports.policy_check import flaws, gaps
 from faultsift.store.home import Home
-from faultsift.store.policies import current_policy
+from faultsift.store.policies import policy_of
 
 
 @dataclass(frozen=True)
@@ -24,8 +24,7 @@ class ErrorTree:
 
 def error_tree(home: Home, service: str) -> ErrorTree:
     """It has the policy's classes that apply to the service, and the built-in ones seen there."""
-    with home.store.read() as connection:
-        version, _, policy = current_policy(connection)
+    version, _, policy = policy_of(home)
     with connect(home, Selection(services=[service]), ["summary"]) as database:
         counts = fetch(
             database,

@@ -10,6 +10,7 @@ from typing import Literal
 
 from faultsift.intake.zones import written_zone
 from faultsift.model.clock import EPOCH
+from faultsift.model.columns import microseconds
 
 DateOrder = Literal["dmy", "mdy", "ymd"]
 
@@ -205,4 +206,4 @@ def _time_of_day(parts: dict[str, str]) -> timedelta:
 
 
 def _microseconds(moment: datetime) -> int:
-    return (moment - EPOCH) // timedelta.resolution
+    return microseconds(moment - EPOCH)

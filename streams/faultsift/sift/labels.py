@@ -9,13 +9,12 @@ from faultsift.sift.classify import Classifier
 
 
 class Labeller:
-    """It reads stored columns only, so it suits the lake as well as the stream."""
+    """For faults that have no class yet."""
 
     def __init__(self, policy: Policy) -> None:
         self._policy = policy
         self._own = Classifier(policy.classes)
         self._builtin = Classifier(builtin_classes() if policy.builtin_classes else ())
-        self.reads = {*self._own.reads, *self._builtin.reads}
 
     def __call__(self, faults: pl.DataFrame) -> pl.DataFrame:
         """Sets `class_id` and `cause`."""

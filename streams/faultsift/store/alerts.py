@@ -15,6 +15,8 @@ from faultsift.store.rows import insert_new
 from faultsift.store.tables import alerts, incidents
 
 _IS_RESOLUTION = pl.col("attributes").str.starts_with('{"alert_status":"resolved"').fill_null(False)
+_IS_OPEN = incidents.c.closed_at.is_(None)
+_ITS_ALERTS = alerts.c.incident_id == incidents.c.incident_id
 _KNOWN = select(alerts.c.alert_key).where(alerts.c.alert_key.in_(VALUES))
 
 
@@ -55,19 +57,19 @@ def record_firing(connection: Connection, faults: pl.DataFrame) -> None:
 
 def record_news(connection: Connection, news: AlertNews) -> None:
     for key, received_at in news.still_firing:
-        is_open = incidents.c.closed_at.is_(None)
-        still_going = update(incidents).where(is_open, incidents.c.incident_id == _incident_of(key))
+        still_going = update(incidents).where(
+            _IS_OPEN, incidents.c.incident_id == _incident_of(key)
+        )
         connection.execute(still_going.values(quiet_until=received_at + QUIET_PERIOD))
 
     # An alert whose firing never reached us is recorded too, so that a late copy opens nothing.
     insert_new(connection, alerts, [{"alert_key": key} for key, _ in news.resolved])
     for key, ended_at in news.resolved:
-        its_alerts = alerts.c.incident_id == incidents.c.incident_id
         connection.execute(
             update(alerts).where(alerts.c.alert_key == key).values(ended_at=ended_at)
         )
-        none_firing = ~exists().where(its_alerts, alerts.c.ended_at.is_(None))
-        last_end = select(func.max(alerts.c.ended_at)).where(its_alerts).scalar_subquery()
+        none_firing = ~exists().where(_ITS_ALERTS, alerts.c.ended_at.is_(None))
+        last_end = select(func.max(alerts.c.ended_at)).where(_ITS_ALERTS).scalar_subquery()
         this = incidents.c.incident_id == _incident_of(key)
         close_incidents(connection, this & none_firing, last_end, "alertmanager")
 

@@ -84,11 +84,10 @@ def _mergers(home: Home, now: datetime, eager: bool) -> Iterator[list[Row[Any]]]
         alike[file.first_time.date(), file.partition, file.live, hour].append(file)
     for group in alike.values():
         is_settled = max(file.last_received_at for file in group) <= now - SETTLED_AFTER
-        tiny = [file for file in group if file.faults < TINY_FILE_FAULTS]
-        if eager or is_settled or len(group) >= TOO_MANY_FILES:
-            yield from (part for part in _bounded(group) if len(part) > 1)
-        elif len(tiny) >= TOO_MANY_TINY_FILES:
-            yield from (part for part in _bounded(tiny) if len(part) > 1)
+        takes_all = eager or is_settled or len(group) >= TOO_MANY_FILES
+        due = group if takes_all else [file for file in group if file.faults < TINY_FILE_FAULTS]
+        if takes_all or len(due) >= TOO_MANY_TINY_FILES:
+            yield from (part for part in _bounded(due) if len(part) > 1)
 
 
 def _bounded(files: list[Row[Any]]) -> Iterator[list[Row[Any]]]:

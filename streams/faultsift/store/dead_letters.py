@@ -22,6 +22,11 @@ _PARKED = [
     *("event_id", "incident_id", "live", "time", "tenant", "service", "business_id", "class_id"),
     *("idempotent", "idempotency_key", "payload"),
 ]
+_SENT = select(*dead_letters.c["id", "digest", "sent_at", "in_flight"]).where(
+    dead_letters.c.digest.in_(VALUES),
+    dead_letters.c.sent_at.is_not(None),
+    dead_letters.c.state.in_(["waiting", "replayed"]),
+)
 
 
 def park(connection: Connection, faults: pl.DataFrame) -> None:
@@ -29,13 +34,8 @@ def park(connection: Connection, faults: pl.DataFrame) -> None:
     if faults["letter"].null_count() == faults.height:
         return
     carrying = faults.drop_nulls("letter")
-    sent = select(*dead_letters.c["id", "digest", "sent_at", "in_flight"]).where(
-        dead_letters.c.digest.in_(VALUES),
-        dead_letters.c.sent_at.is_not(None),
-        dead_letters.c.state.in_(["waiting", "replayed"]),
-    )
     came_back = (
-        select_in(connection, sent, carrying["letter"])
+        select_in(connection, _SENT, carrying["letter"])
         .join(carrying, left_on="digest", right_on="letter")
         .filter("live", pl.col("time") >= pl.col("sent_at") - _CLOCK_SLACK)
         .unique("id")

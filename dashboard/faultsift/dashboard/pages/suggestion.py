@@ -18,7 +18,7 @@ from faultsift.model.causes import Cause
 from faultsift.model.clock import utc_now
 from faultsift.model.errors import FaultsiftError
 from faultsift.reports.overview import start_of_newest
-from faultsift.store.policies import PolicyVersion, current_policy
+from faultsift.store.policies import PolicyVersion, policy_of
 
 BACKTESTED_FAULTS = 50_000
 
@@ -26,8 +26,7 @@ Rule = dict[str, Any]
 
 
 def draw(visit: Visit, suggestion: Suggestion, others: list[Suggestion]) -> None:
-    with visit.home.store.read() as connection:
-        current = current_policy(connection)
+    current = policy_of(visit.home)
     left, right = st.columns(2, border=True)
     with left:
         _draw_evidence(suggestion)

@@ -11,7 +11,7 @@ from faultsift.intake.drafts import Drafts
 from faultsift.intake.gatherer import Gatherer
 from faultsift.intake.http.guard import actor_with
 from faultsift.intake.http.replies import RefusedError
-from faultsift.intake.http.scope import has_scope, hold_to_scope
+from faultsift.intake.http.scope import hold_to_scope, scope_of
 from faultsift.intake.limits import MAX_REQUEST_BYTES, MIB
 from faultsift.intake.submissions import Outcome
 from faultsift.model.errors import UnavailableError
@@ -39,15 +39,15 @@ class Door:
         as_lines: Callable[[bytes], bytes | None] = lambda _: None,
     ) -> Outcome:
         """Returns once the request's faults are durable. `as_lines` may spare it the parsing."""
-        sender = actor_with("faults", request)
+        scope = scope_of(actor_with("faults", request), request.query)
 
         def read(body: bytes) -> Drafts:
             drafts = parse(body)
-            hold_to_scope(drafts, sender, request.query)
+            hold_to_scope(drafts, scope)
             return drafts
 
         async with self._body(request) as body:
-            if not has_scope(sender, request.query) and (lines := as_lines(body)):
+            if not scope and (lines := as_lines(body)):
                 return await self._gatherer.submit(lines, source)
             large = len(body) > _BYTES_WORTH_A_THREAD
             drafts = await asyncio.to_thread(read, body) if large else read(body)
